@@ -1,38 +1,44 @@
 """A scene and its objects: immutable, validated once, with boxes as pixel `(x1, y1, x2, y2)`."""
 
-import math
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import zip_longest
 from numbers import Integral
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from deixis.errors import InputError
-from deixis.text import as_seen
+from deixis.fields import (
+    MAX_COORDINATE,
+    Box,
+    GivenScores,
+    Scores,
+    Triple,
+    Vector,
+    as_direction,
+    as_extent,
+    as_heading,
+    as_label,
+    as_labels,
+    as_numbers,
+    as_score,
+    as_scores_by_kind,
+    as_size,
+    as_triples,
+    by_word,
+)
+from deixis.frames import Directions, Viewer
 
-Box = tuple[float, float, float, float]
-Vector = tuple[float, float, float]
-Triple = tuple[str, str, str]
-"""`(subject id, relation, object id)`: `("a", "left", "b")` reads "a is to the left of b"."""
-Scores = tuple[tuple[str, float], ...]
-"""Words with a detector's score for each. They may be given as a mapping, and `dict` makes one of them."""
-_GivenScores = Mapping[str, float] | Scores
+__all__ = ["MAX_COORDINATE", "Box", "Directions", "Scene", "SceneObject", "Triple", "Vector", "Viewer"]
 
 _Frozen = TypeVar("_Frozen", "Scene", "SceneObject")
 
 MAX_OBJECTS = 5_000
 """In one scene: the natural language builds tables with a cell for each pair."""
-MAX_LABEL_LENGTH = 1_000
-MAX_IMAGE_SIDE = 10**7
-MAX_COORDINATE = 10**12
-"""Areas and squared distances of such numbers are finite even in single precision."""
 
 _PLAIN_TYPES = frozenset({int, str, type(None)})  # asking an abstract class is slow
-_OPPOSITES = {"right": "left", "front": "behind", "above": "below"}
+_size, _facing = attrgetter("size"), attrgetter("facing")
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -44,6 +50,10 @@ class SceneObject:
     A `crowd` box stands for any number of objects, anywhere inside it.
     `name_scores` are a detector's scores for each name, and `attribute_scores` for each value of each
     kind of attribute, as in `{"color": {"red": 0.9, "pink": 0.1}}`. Only a confidence rests on them.
+
+    In a room, `size` is a box's full lengths about `position`, along the scene's x, y and z before it is
+    turned. `heading` turns it about the scene's `up`, in radians, anticlockwise as seen from above.
+    `facing` is the way that its front looks, if it has one, and `room` the name of the room that it is in.
     """
 
     name: str | None
@@ -59,6 +69,10 @@ class SceneObject:
     maybe_attributes: tuple[str, ...]
     name_scores: Scores
     attribute_scores: tuple[tuple[str, Scores], ...]
+    size: Vector | None
+    heading: float | None
+    facing: Vector | None
+    room: str | None
 
     def __init__(
         self,
@@ -74,10 +88,18 @@ class SceneObject:
         crowd: bool = False,
         maybe_names: Iterable[str] = (),
         maybe_attributes: Iterable[str] = (),
-        name_scores: _GivenScores = (),
-        attribute_scores: Mapping[str, _GivenScores] | tuple[tuple[str, Scores], ...] = (),
+        name_scores: GivenScores = (),
+        attribute_scores: Mapping[str, GivenScores] | tuple[tuple[str, Scores], ...] = (),
+        size: Iterable[float] | None = None,
+        heading: float | None = None,
+        facing: Iterable[float] | None = None,
+        room: str | None = None,
     ) -> None:
-        corners = None if box is None else _numbers("box", box, 4)
+        if position is None and (size is not None or facing is not None):
+            raise InputError(f"{'facing' if size is None else 'size'} needs a position, the object's centre")
+        if size is None and heading is not None:
+            raise InputError("heading turns a box, so it needs a size: give facing for the way that it looks")
+        corners = None if box is None else as_numbers("box", box, 4)
         centre = None
         if corners is not None:
             x1, y1, x2, y2 = corners
@@ -87,19 +109,23 @@ class SceneObject:
         if type(category_id) not in _PLAIN_TYPES and isinstance(category_id, Integral):
             category_id = int(category_id)
         put = object.__setattr__
-        put(self, "name", None if name is None else _label("name", name))
-        put(self, "attributes", _labels("attributes", attributes))
+        put(self, "name", None if name is None else as_label("name", name))
+        put(self, "attributes", as_labels("attributes", attributes))
         put(self, "id", str(id))
         put(self, "box", corners)
-        put(self, "point", centre if point is None else _numbers("point", point, 2))
-        put(self, "position", None if position is None else _numbers("position", position, 3))
-        put(self, "score", None if score is None else _score(score))
+        put(self, "point", centre if point is None else as_numbers("point", point, 2))
+        put(self, "position", None if position is None else as_numbers("position", position, 3))
+        put(self, "score", None if score is None else as_score(score))
         put(self, "category_id", category_id)
         put(self, "crowd", bool(crowd))
-        put(self, "maybe_names", _labels("maybe_names", maybe_names))
-        put(self, "maybe_attributes", _labels("maybe_attributes", maybe_attributes))
-        put(self, "name_scores", _by_word("name_scores", name_scores, _score) if name_scores else ())
-        put(self, "attribute_scores", _scores_by_kind(attribute_scores) if attribute_scores else ())
+        put(self, "maybe_names", as_labels("maybe_names", maybe_names))
+        put(self, "maybe_attributes", as_labels("maybe_attributes", maybe_attributes))
+        put(self, "name_scores", by_word("name_scores", name_scores, as_score) if name_scores else ())
+        put(self, "attribute_scores", as_scores_by_kind(attribute_scores) if attribute_scores else ())
+        put(self, "size", None if size is None else as_size(size))
+        put(self, "heading", None if heading is None else as_heading(heading))
+        put(self, "facing", None if facing is None else as_direction("facing", facing))
+        put(self, "room", None if room is None else as_label("room", room))
 
     def replace(self, **changes: Any) -> "SceneObject":
         """A copy with some fields changed. A new box brings its own centre."""
@@ -109,36 +135,6 @@ class SceneObject:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _assembled, (SceneObject, _GETTERS[SceneObject](self))
-
-
-@dataclass(frozen=True, slots=True)
-class Directions:
-    """Unit vectors in the scene's 3D frame, as the viewer sees it. `front` points at the viewer."""
-
-    right: Vector
-    front: Vector
-    above: Vector
-
-    @classmethod
-    def from_mapping(cls, given: Mapping[str, Iterable[float]]) -> "Directions":
-        """From `right` or `left`, `front` or `behind`, and optionally `above` or `below`."""
-        if unknown := set(given) - set(_OPPOSITES) - set(_OPPOSITES.values()):
-            raise InputError(
-                f"directions has {min(unknown)!r}: use right, left, front, behind, above or below"
-            )
-        axes: dict[str, Vector] = {}
-        for axis, opposite in _OPPOSITES.items():
-            for word, sign in ((opposite, -1), (axis, 1)):
-                if word in given:
-                    x, y, z = _numbers(f"directions.{word}", given[word], 3)
-                    axes[axis] = _unit(word, (sign * x, sign * y, sign * z))
-        if "right" not in axes or "front" not in axes:
-            raise InputError("directions needs right (or left) and front (or behind)")
-        (fx, fy, fz), (rx, ry, rz) = axes["front"], axes["right"]
-        upward = (fy * rz - fz * ry, fz * rx - fx * rz, fx * ry - fy * rx)
-        if not any(upward):
-            raise InputError("directions.right and directions.front are parallel")
-        return cls(axes["right"], axes["front"], axes.get("above") or _unit("above", upward))
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -155,6 +151,7 @@ class Scene:
 
     In a `normalized` scene, boxes and points are fractions of the image's width and height, not pixels.
     `detector` names the model that found the objects, and so chooses the default calibration.
+    `up` is the way up in the 3D frame, and `viewer`, `{"position": ..., "facing": ...}`, who is spoken to.
     """
 
     objects: tuple[SceneObject, ...]
@@ -171,6 +168,8 @@ class Scene:
     free_form: bool
     normalized: bool
     detector: str | None
+    up: Vector | None
+    viewer: Viewer | None
 
     def __init__(
         self,
@@ -189,6 +188,8 @@ class Scene:
         free_form: bool = False,
         normalized: bool = False,
         detector: str | None = None,
+        up: Iterable[float] | None = None,
+        viewer: Viewer | Mapping[str, Any] | None = None,
     ) -> None:
         members = tuple([_identified(member, place) for place, member in enumerate(objects)])
         check_object_count(len(members))
@@ -200,19 +201,35 @@ class Scene:
             directions = Directions.from_mapping(directions)
         put = object.__setattr__
         put(self, "objects", members)
-        put(self, "relations", _triples(relations, ids))
+        put(self, "relations", as_triples(relations, ids))
         put(self, "id", str(id))
-        put(self, "maybe_relations", _triples(maybe_relations, ids))
+        put(self, "maybe_relations", as_triples(maybe_relations, ids))
         put(self, "image", image)
         put(self, "image_path", None if image_path is None else str(image_path))
-        put(self, "width", _extent("width", width))
-        put(self, "height", _extent("height", height))
+        put(self, "width", as_extent("width", width))
+        put(self, "height", as_extent("height", height))
         put(self, "directions", directions)
         put(self, "closed_world", bool(closed_world))
-        put(self, "incomplete", _labels("incomplete", incomplete))
+        put(self, "incomplete", as_labels("incomplete", incomplete))
         put(self, "free_form", bool(free_form))
         put(self, "normalized", bool(normalized))
-        put(self, "detector", None if detector is None else _label("detector", detector))
+        put(self, "detector", None if detector is None else as_label("detector", detector))
+        put(self, "up", None if up is None else as_direction("up", up))
+        put(self, "viewer", None if viewer is None else Viewer.of(viewer))
+        if self.viewer:
+            self.viewer.check_level(self.upward)
+
+    @property
+    def upward(self) -> Vector:
+        """`up`, or else the `above` of `directions`, or else z."""
+        return self.up or (self.directions.above if self.directions else (0.0, 0.0, 1.0))
+
+    @property
+    def is_room(self) -> bool:
+        """Whether it says more of its 3D frame than positions and `directions` do."""
+        return bool(
+            self.up or self.viewer or any(map(_size, self.objects)) or any(map(_facing, self.objects))
+        )
 
     @classmethod
     def from_boxes(
@@ -286,7 +303,7 @@ _SETTERS = {kind: [getattr(kind, field).__set__ for field in kind.__slots__] for
 def _assembled(kind: type[_Frozen], values: Iterable[Any]) -> _Frozen:
     """From values that were checked before. It is several times faster than a dataclass's own unpickling."""
     instance = object.__new__(kind)
-    for put, value in zip(_SETTERS[kind], values):  # noqa: B905
+    for put, value in zip_longest(_SETTERS[kind], values):  # an older pickle lacks the last fields
         put(instance, value)
     return instance
 
@@ -317,126 +334,3 @@ def _identified(member: SceneObject, place: int) -> SceneObject:
     if not isinstance(member, SceneObject):
         raise InputError(f"object {place} is a {type(member).__name__}, not a SceneObject")
     return member if member.id else _changed(SceneObject, member, "id", str(place))
-
-
-def _label(field: str, label: str) -> str:
-    if not isinstance(label, str) or not (tidy := _tidied(field, label)):
-        raise InputError(f"{field} must be text that isn't blank, not {label!r}")
-    return tidy
-
-
-@lru_cache(maxsize=4096)
-def _tidied(field: str, label: str) -> str:
-    """Labels that look the same come out as one string, which is also stored and pickled once."""
-    if len(label) > MAX_LABEL_LENGTH:
-        raise InputError(
-            f"{field} has {len(label):,} characters, but the limit is {MAX_LABEL_LENGTH:,}: {label[:20]!r}..."
-        )
-    return " ".join(as_seen(label).split() or label.split())
-
-
-def _labels(field: str, labels: Iterable[str]) -> tuple[str, ...]:
-    if isinstance(labels, tuple) and not labels:  # the usual case, millions of times in a large file
-        return ()
-    listed = (labels,) if isinstance(labels, str) else tuple(labels)
-    try:
-        return _distinct_labels(field, listed)
-    except TypeError:  # what can't be hashed is no label either
-        return _distinct_labels.__wrapped__(field, listed)
-
-
-@lru_cache(maxsize=1024)
-def _distinct_labels(field: str, labels: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple({_label(field, label): None for label in labels})
-
-
-def _numbers(field: str, values: Iterable[float], count: int) -> tuple[float, ...]:
-    try:
-        numbers = tuple(map(float, values))
-    except (TypeError, ValueError, OverflowError):
-        numbers = ()
-    if len(numbers) == count and math.hypot(*numbers) <= MAX_COORDINATE:  # false for NaN too
-        return numbers
-    if len(numbers) != count or not all(map(math.isfinite, numbers)):
-        raise InputError(f"{field} must be {count} finite numbers, not {values!r}")
-    if abs(largest := max(numbers, key=abs)) > MAX_COORDINATE:
-        raise InputError(f"{field} has {largest:g}, but the limit is {MAX_COORDINATE:g} either side of 0")
-    return numbers
-
-
-def _score(score: float) -> float:
-    (value,) = _numbers("score", [score], 1)
-    if not 0 <= value <= 1:
-        raise InputError(f"score must be from 0 to 1, not {score}")
-    return value
-
-
-def _by_word(field: str, given: Any, checked: Callable[[Any], Any]) -> tuple[tuple[str, Any], ...]:
-    try:
-        entries = dict(given)
-    except (TypeError, ValueError):
-        raise InputError(f"{field} must map words to scores, not {given!r}") from None
-    try:
-        return tuple([(_label("a key", word), checked(value)) for word, value in entries.items()])
-    except InputError as error:
-        raise InputError(f"{field}: {error}") from None
-
-
-def _scores_by_kind(given: Any) -> tuple[tuple[str, Scores], ...]:
-    return _by_word("attribute_scores", given, lambda scores: _by_word("each kind", scores, _score))
-
-
-def _extent(field: str, pixels: float | None) -> float | None:
-    if pixels is None:
-        return None
-    (value,) = _numbers(field, [pixels], 1)
-    if value <= 0:
-        raise InputError(f"{field} must be above 0, not {pixels}")
-    if value > MAX_IMAGE_SIDE:
-        raise InputError(f"{field} is {value:,.0f} pixels, but the limit is {MAX_IMAGE_SIDE:,}")
-    return int(value) if value.is_integer() else value
-
-
-def _unit(word: str, vector: Vector) -> Vector:
-    length = math.hypot(*vector)
-    if not length:
-        raise InputError(f"directions.{word} has no length")
-    if math.isclose(length, 1, abs_tol=1e-6):  # so that saving and loading a scene changes nothing
-        return vector
-    return vector[0] / length, vector[1] / length, vector[2] / length
-
-
-def _triples(given: Iterable[Sequence[str | int]], ids: dict[str, str]) -> tuple[Triple, ...]:
-    """`ids` maps each id to itself, so that relations share their strings with the objects."""
-    listed: list[Any] = list(given)
-    if not listed:
-        return ()
-    if set(map(type, listed)) == {tuple}:
-        with suppress(KeyError, TypeError, ValueError):  # numbers for ids, or a fault to explain below
-            triples = tuple(dict.fromkeys(map(_shared_triple, listed)))
-            subjects, _, others = zip(*triples, strict=True)
-            if ids.keys() >= {*subjects, *others}:
-                return triples
-    return tuple(dict.fromkeys([_triple(triple, ids) for triple in listed]))
-
-
-def _triple(triple: Sequence[Any], ids: dict[str, str]) -> Triple:
-    if isinstance(triple, str) or len(triple) != 3:
-        raise InputError(f"a relation is (subject id, name, object id), not {triple!r}")
-    subject, other = str(triple[0]), str(triple[2])
-    if subject not in ids or other not in ids:
-        missing = other if subject in ids else subject
-        raise InputError(f"the relation {list(triple)} names {missing!r}, which is no object's id")
-    return ids[subject], _label("a relation's name", triple[1]), ids[other]
-
-
-@lru_cache(maxsize=1 << 12)
-def _shared_triple(triple: Triple) -> Triple:
-    """Scenes with many relations mostly have the same ones, and each is then sent to a worker once."""
-    subject, name, other = triple
-    return sys.intern(subject), _relation(name), sys.intern(other)
-
-
-@lru_cache(maxsize=1024)
-def _relation(name: str) -> str:
-    return _label("a relation's name", name)

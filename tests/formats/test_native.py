@@ -42,7 +42,7 @@ def test_a_failed_save_leaves_the_old_file(write):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ({"deixis": 2, "things": []}, "version 2 of the scene format"),
+        ({"deixis": 3, "things": []}, "version 3 of the scene format"),
         ({"objects": [{"name": "a", "atributes": []}]}, "object 0: unknown key 'atributes': did you mean"),
         ({"objects": ["cup"]}, "object 0: must be a JSON object"),
         ({"objects": [{"box": [5, 5, 1, 1]}]}, "ends before it starts"),

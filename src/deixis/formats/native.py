@@ -4,6 +4,8 @@ import difflib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,7 +21,11 @@ from deixis.formats.source import Source, plain_object, within
 from deixis.saving import whole_file
 from deixis.scene import Scene, SceneObject, check_object_count
 
-VERSION = 1
+VERSION = 2
+_SINCE_2 = ("up", "viewer")
+_OBJECT_SINCE_2 = ("size", "heading", "facing", "room")
+"""A scene that has none of these keys is written as version 1, which older releases read."""
+_VERSIONS = range(1, VERSION + 1)
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 _Words = tuple[str, ...] | str
@@ -41,6 +47,10 @@ class _Object(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc
     crowd: bool = False
     name_scores: dict[str, float] = {}
     attribute_scores: dict[str, dict[str, float]] = {}
+    size: _Numbers | None = None
+    heading: float | None = None
+    facing: _Numbers | None = None
+    room: str | None = None
 
 
 class _Scene(msgspec.Struct, omit_defaults=True, kw_only=True, forbid_unknown_fields=True):
@@ -56,6 +66,8 @@ class _Scene(msgspec.Struct, omit_defaults=True, kw_only=True, forbid_unknown_fi
     free_form: bool = False
     incomplete: _Words = ()
     directions: dict[str, _Numbers] | None = None
+    up: _Numbers | None = None
+    viewer: dict[str, _Numbers | None] | None = None
     objects: list[Any]
     relations: _Triples = ()
     maybe_relations: _Triples = ()
@@ -139,7 +151,7 @@ def _given_id(raw: Json, place: int) -> object:
 def _decoded(raw: Json) -> dict[str, Any]:
     """A scene's fields, with `objects` a list of `_Object`."""
     with suppress(msgspec.ValidationError):
-        if (record := decode(raw, _SoundScene)).deixis in (None, VERSION):
+        if (record := decode(raw, _SoundScene)).deixis in (None, *_VERSIONS):
             return msgspec.structs.asdict(record)
     fields = msgspec.structs.asdict(_fields(_current(decode(raw, Any)), _Scene))
     check_object_count(len(fields["objects"]))
@@ -156,9 +168,9 @@ def _current(record: Any) -> Any:
         raise InputError(
             f"is in version {version} of the scene format, but this Deixis reads {VERSION}: upgrade it"
         )
-    if str(version) not in (f"{VERSION}", f"{VERSION}.0"):
+    if str(version).removesuffix(".0") not in map(str, _VERSIONS):
         raise InputError(
-            f'"deixis" is the version of the scene format and must be {VERSION}, not {version!r}'
+            f'"deixis" is the version of the scene format and must be 1 or {VERSION}, not {version!r}'
         )
     return record
 
@@ -211,7 +223,13 @@ def encode_scene(scene: Scene) -> bytes:
     fields = {key: getattr(scene, key) for key in _Scene.__struct_fields__ if key != "deixis"}
     fields["image_path"] = scene.image_path and "".join(scene.image_path)  # as a plain str
     fields["objects"] = [_encodable(member) for member in scene.objects]
-    return msgspec.json.encode(_Scene(deixis=VERSION, **fields))
+    return msgspec.json.encode(_Scene(deixis=_version(scene), **fields))
+
+
+def _version(scene: Scene) -> int:
+    """The oldest that holds the scene."""
+    given = chain(attrgetter(*_SINCE_2)(scene), *map(attrgetter(*_OBJECT_SINCE_2), scene.objects))
+    return VERSION if any(given) else 1
 
 
 def _encodable(member: SceneObject) -> _Object:
