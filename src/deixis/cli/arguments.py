@@ -1,9 +1,12 @@
 """The arguments that several commands share."""
 
 import os
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -26,12 +29,6 @@ Records = Annotated[
 Format = Annotated[
     str | None, Option("--format", metavar="NAME", help=f"If not the one detected: {', '.join(FORMATS)}.")
 ]
-Images = Annotated[Path | None, PathOption("--images", metavar="DIR", help="The folder of pictures.")]
-Annotations = Annotated[
-    Path | None,
-    PathOption("--annotations", metavar="FILE", help="The COCO file that a results list belongs to."),
-]
-Names = Annotated[Path | None, PathOption("--names", metavar="FILE", help="The class names of YOLO labels.")]
 SceneId = Annotated[str | None, Option("--scene", metavar="ID", help="The scene with this id.")]
 Language = Annotated[
     str, Option("--language", metavar="natural|paper", help="What may be said, and what it means.")
@@ -50,17 +47,47 @@ Json = Annotated[bool, Option("--json", help="Write JSON, for a program to read.
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same output.")]
 
 
-def open_labels(
-    path: Path, format: str | None, images: Path | None, annotations: Path | None, names: Path | None
-) -> Reading:
+@dataclass(frozen=True)
+class Reader:
+    """How to read labels. Each field is an option of every command that `reads_labels`."""
 
-    return open_input(path, format=format, images=images, annotations=annotations, names=names)
+    format: Format = None
+    images: Annotated[Path | None, PathOption(metavar="DIR", help="The folder of pictures.")] = None
+    annotations: Annotated[
+        Path | None, PathOption(metavar="FILE", help="The COCO file that a results list belongs to.")
+    ] = None
+    names: Annotated[
+        Path | None,
+        PathOption(metavar="FILE", help="The class names, for labels that hold only numbers or codes."),
+    ] = None
+    columns: Annotated[
+        str | None,
+        Option(metavar="NAMES", help="For a table with no header, such as image,xmin,ymin,xmax,ymax,label."),
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of labels that aren't UTF-8, such as cp1252 or utf-16.")
+    ] = None
+
+    def open(self, path: Path, *, skip_invalid: bool = False) -> Reading:
+        return open_input(path, **vars(self), skip_invalid=skip_invalid)
+
+    def given(self) -> list[str]:
+        """The options that the user set."""
+        return [f"--{name}" for name, value in vars(self).items() if value]
 
 
-def read_scenes(
-    path: Path, format: str | None, images: Path | None, annotations: Path | None, names: Path | None
-) -> list[Scene]:
-    return list(open_labels(path, format, images, annotations, names))
+def reads_labels(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `Reader`, which it takes as one keyword argument, `reader`."""
+    own, options = dict(signature(command).parameters), signature(Reader).parameters
+    del own["reader"]
+
+    @wraps(command)
+    def with_options(**given: Any) -> None:
+        command(reader=Reader(**{name: given.pop(name) for name in options}), **given)
+
+    every = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own.values(), *options.values())]
+    with_options.__signature__ = Signature(every)  # type: ignore[attr-defined]
+    return with_options
 
 
 def pick_scene(scenes: list[Scene], wanted: str | None, path: Path) -> Scene:

@@ -15,6 +15,7 @@ from deixis.description import load_records
 from deixis.errors import InputError
 
 
+@shared.reads_labels
 def check(
     records: shared.Records,
     scenes: Annotated[Path, shared.PathOption(metavar="INPUT", help="The labels as they are now.")],
@@ -23,11 +24,9 @@ def check(
     ] = None,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
-    format: shared.Format = None,
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
     json: shared.Json = False,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """Check saved sentences again: list any that are ambiguous, wrong or not understood, and exit 1."""
 
@@ -37,7 +36,7 @@ def check(
         "config": config,
     }
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    labels = shared.read_scenes(scenes, format, images, annotations, names)
+    labels = list(reader.open(scenes))
     outcomes: Counter[str] = Counter()
     for verdict in deixis.check(load_records(records), labels, **options):
         outcome = verdict.outcome.replace("_", " ")

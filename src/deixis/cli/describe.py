@@ -9,9 +9,9 @@ from deixis.cli import arguments as shared
 from deixis.cli.perception import scenes_from_images
 from deixis.errors import InputError
 from deixis.formats.guard import refuse_overwriting
-from deixis.formats.opening import open_input
 
 
+@shared.reads_labels
 def describe(
     input: shared.Input,
     scene: shared.SceneId = None,
@@ -83,10 +83,6 @@ def describe(
         str | None, Option(metavar="NAMES", help="For images: what to look for, with commas between.")
     ] = None,
     device: Annotated[str, Option(metavar="cpu|cuda", help="Where networks run.")] = "cpu",
-    format: shared.Format = None,
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
     jobs: Annotated[int | None, Option(metavar="N", help="Processes; by default one for each core.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
@@ -101,6 +97,8 @@ def describe(
     output: Annotated[
         Path | None, shared.PathOption("--output", "-o", metavar="FILE", help="Write JSON Lines here.")
     ] = None,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """Describe each object so that no other fits, or say why that can't be done."""
     from deixis.api.batch import worker_count
@@ -142,20 +140,13 @@ def describe(
         raise InputError("--resume needs --output")
     written = files_written(output) if output else []
     models = shared.model_files(network, detector)
-    refuse_overwriting(written, input, images, annotations, names, config, calibration, *models)
-    perceived = None if format else scenes_from_images(input, detector, labels, device)
-    reading = (
-        open_input(
-            input,
-            format=format,
-            images=images,
-            annotations=annotations,
-            names=names,
-            skip_invalid=skip_invalid,
-        )
-        if perceived is None
-        else Perceived(perceived)
+    refuse_overwriting(
+        written, input, reader.images, reader.annotations, reader.names, config, calibration, *models
     )
+    perceived = (
+        None if reader.format or reader.columns else scenes_from_images(input, detector, labels, device)
+    )
+    reading = reader.open(input, skip_invalid=skip_invalid) if perceived is None else Perceived(perceived)
     refuse_overwriting(written, more=reading.inputs())
     fingerprint = reading.fingerprint() if output else ""
     job = Job(
@@ -166,6 +157,7 @@ def describe(
         scheduler,
     )
     if output:
-        job.save(output, fingerprint, digest_of(options, scene, target, format, images), resume)
+        how = reader.format, reader.images, *filter(None, [reader.columns, reader.encoding])
+        job.save(output, fingerprint, digest_of(options, scene, target, *how), resume)
     else:
         job.show(as_json=json)

@@ -11,6 +11,7 @@ from deixis.cli.terminal import tell
 from deixis.errors import InputError
 
 
+@shared.reads_labels
 def export(
     records: shared.Records,
     to: Annotated[str, Option(metavar="LAYOUT", help="odvg, mdetr, refcoco, swift, chat, parquet or csv.")],
@@ -40,21 +41,17 @@ def export(
     ] = None,
     min_pixels: Annotated[int | None, Option(metavar="N", help="For qwen2.5-vl: as in training.")] = None,
     max_pixels: Annotated[int | None, Option(metavar="N", help="For qwen2.5-vl: as in training.")] = None,
-    format: shared.Format = None,
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """Write records as a grounding data set, in the layout that a trainer reads."""
-    if scenes is None and (format or images or annotations or names):
-        raise InputError(
-            "--format, --images, --annotations and --names say how to read --scenes: give it too"
-        )
+    if scenes is None and reader.given():
+        raise InputError(f"options such as {reader.given()[0]} say how to read --scenes: give it too")
     done = exports.export(
         records,
         output,
         to=to,
-        scenes=scenes and shared.open_labels(scenes, format, images, annotations, names),
+        scenes=scenes and reader.open(scenes),
         split=split,
         seed=seed,
         exclude=exclude or (),

@@ -82,6 +82,7 @@ def _perceived(
             yield scene
 
 
+@shared.reads_labels
 def calibrate(
     detections: Annotated[
         Path, shared.PathArgument(metavar="DETECTIONS", help="A file or folder of scored detections.")
@@ -90,13 +91,12 @@ def calibrate(
     output: Annotated[
         Path, shared.PathOption("--output", "-o", metavar="FILE", help="Write the calibration here, as JSON.")
     ],
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """Learn a detector's mistakes from true labels, for `describe --confidence`."""
-    found = shared.open_labels(detections, None, images, annotations, names)
-    true = shared.open_labels(truth, None, images, None, None)
+    found = reader.open(detections)
+    true = shared.Reader(images=reader.images, encoding=reader.encoding).open(truth)
     refuse_overwriting([output], more=chain(found.inputs(), true.inputs()))
     fitted = perception.calibrate(found, true)
     fitted.save(output)

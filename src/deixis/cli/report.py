@@ -17,6 +17,7 @@ from deixis.saving import whole_file
 from deixis.scene import Scene
 
 
+@shared.reads_labels
 def report(
     records: shared.Records,
     scenes: Annotated[Path, shared.PathOption(metavar="INPUT", help="The labels as they are now.")],
@@ -25,16 +26,14 @@ def report(
     ],
     max_scenes: Annotated[int, Option(metavar="N", help="Of more scenes, show a sample of this many.")] = 200,
     seed: shared.Seed = 0,
-    format: shared.Format = None,
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """Write a page that shows records on their pictures. It is one file, and works offline."""
     from deixis.report import report as write_page
 
     _check_suffix(output, ".html", ".htm")
-    labels = shared.open_labels(scenes, format, images, annotations, names)
+    labels = reader.open(scenes)
     shown = write_page(records, output, scenes=labels, max_scenes=max_scenes, seed=seed)
     limit = ", the most that --max-scenes allows" * (shown == max_scenes < labels.count)
     tell(f"{output} shows {shown:,} scene{'s' * (shown != 1)}{limit}")
@@ -42,6 +41,7 @@ def report(
         tell("note: no picture was found, so layouts are drawn: --images says where to look")
 
 
+@shared.reads_labels
 def draw(
     input: shared.Input,
     output: Annotated[
@@ -60,10 +60,8 @@ def draw(
     font: Annotated[
         Path | None, shared.PathOption(metavar="FILE", help="A font to try before those installed.")
     ] = None,
-    format: shared.Format = None,
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """Save one scene as a PNG, with its boxes and their descriptions."""
     from PIL.PngImagePlugin import PngInfo
@@ -71,7 +69,7 @@ def draw(
     from deixis.report import draw as draw_scene
 
     _check_suffix(output, ".png")
-    reading = shared.open_labels(input, format, images, annotations, names)
+    reading = reader.open(input)
     labels = list(reading)
     read = chain(reading.inputs(), (each.image_path for each in labels))
     refuse_overwriting([output], records, font, more=read, writes="drawing")

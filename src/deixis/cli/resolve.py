@@ -12,6 +12,7 @@ from deixis.errors import ExpressionError
 from deixis.text import as_seen
 
 
+@shared.reads_labels
 def resolve(
     input: shared.Input,
     expression: Annotated[
@@ -22,18 +23,16 @@ def resolve(
     closed_world: shared.ClosedWorld = False,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
-    format: shared.Format = None,
-    images: shared.Images = None,
-    annotations: shared.Annotations = None,
-    names: shared.Names = None,
     json: shared.Json = False,
+    *,
+    reader: shared.Reader,
 ) -> None:
     """List the objects that a sentence or a program fits."""
     from deixis.api.options import Options
 
     partly_labelled = shared.split_commas(incomplete)
     watch = Options.of({"incomplete": partly_labelled, "config": config}).watching_names
-    scenes = list(watch(shared.read_scenes(input, format, images, annotations, names)))
+    scenes = list(watch(reader.open(input)))
     chosen = shared.pick_scene(scenes, scene, input)
     try:
         matches = deixis.resolve(

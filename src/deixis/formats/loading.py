@@ -1,6 +1,6 @@
 """`load` and `save`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from deixis.formats.native import write
@@ -16,12 +16,15 @@ def load(
     images: StrPath | None = None,
     annotations: StrPath | None = None,
     names: StrPath | None = None,
+    columns: str | Sequence[str] | None = None,
+    encoding: str | None = None,
     skip_invalid: bool = False,
 ) -> Iterator[Scene]:
     """The scenes of a file or folder, in its order. A file may be gzip, and `-` is standard input.
 
     `format`, one of `FORMATS`, overrides detection. `images` is the folder of pictures, `annotations`
-    the COCO file that a results list belongs to, and `names` a file of YOLO class names.
+    the COCO file that a results list belongs to, and `names` a file of class names. `columns` heads a
+    table that has no header, and `encoding` names that of text which isn't UTF-8.
     Broken input raises `InputError`; with `skip_invalid`, a broken scene is passed over with an
     `InputWarning` instead. Odd records are summed up in one `InputWarning` when reading ends.
     """
@@ -32,6 +35,8 @@ def load(
             images=images,
             annotations=annotations,
             names=names,
+            columns=columns,
+            encoding=encoding,
             skip_invalid=skip_invalid,
         )
     )

@@ -10,6 +10,9 @@ from deixis.errors import InputError
 from deixis.formats import limits
 from deixis.formats.files import number
 from deixis.formats.packing import Unpacked
+from deixis.text import ENCODING, UTF_8, text_stream
+
+_ENCODING_FAULTS = (4, 18, 19)  # Expat's codes for an invalid token, and an unknown or wrong encoding
 
 
 def read_xml(path: Path, root: str) -> Element:
@@ -69,13 +72,18 @@ def _events(file: Unpacked) -> Iterator[tuple[str, Element]]:
     from defusedxml import DefusedXmlException, ElementTree  # slow to load, and any input may be asked
 
     start = file.peek()
+    content = file if ENCODING.get() == UTF_8 else text_stream(file)  # --encoding overrules a declaration
     try:
-        yield from ElementTree.iterparse(file, events=["start", "end"])
-    except InputError:
+        yield from ElementTree.iterparse(content, events=["start", "end"])
+    except (InputError, UnicodeError):
         raise
     except DefusedXmlException:
         raise InputError(
             "declares XML entities, which are never expanded: write their text in place"
         ) from None
     except (ParseError, ValueError, LookupError) as error:  # the last two are for encodings that Expat lacks
-        raise InputError(f"isn't valid XML: {error}" if start.strip() else "the file is empty") from None
+        may_be_encoding = not isinstance(error, ParseError) or error.code in _ENCODING_FAULTS
+        hint = "; if it isn't UTF-8, name its encoding with --encoding" * may_be_encoding
+        raise InputError(
+            f"isn't valid XML: {error}{hint}" if start.strip() else "the file is empty"
+        ) from None

@@ -6,7 +6,9 @@ import shutil
 import sys
 import tempfile
 import weakref
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from deixis.errors import InputError
@@ -18,6 +20,7 @@ from deixis.formats.reading import Reading
 from deixis.formats.registry import FORMATS, READERS, StrPath
 from deixis.formats.source import Source, within
 from deixis.formats.survey import survey
+from deixis.text import decoding
 
 
 def open_input(
@@ -27,22 +30,30 @@ def open_input(
     images: StrPath | None = None,
     annotations: StrPath | None = None,
     names: StrPath | None = None,
+    columns: str | Sequence[str] | None = None,
+    encoding: str | None = None,
     skip_invalid: bool = False,
 ) -> Reading:
     """`load`, for a caller that also wants the progress, the fingerprint or the scenes passed over."""
     if format is not None and format.lower() not in READERS:
         raise InputError(f"there is no format {format!r}: use one of {', '.join(FORMATS)}")
-    format = format and format.lower()
+    format = format.lower() if format else "csv" if columns else None
     given = None if os.fspath(path) == "-" else _existing(path)
-    options = (
-        None if images is None else _existing(images, "--images"),
-        None if annotations is None else _existing(annotations, "--annotations"),
-        None if names is None else _existing(names, "--names"),
+    source_of = partial(
+        Source,
+        images=None if images is None else _existing(images, "--images"),
+        annotations=None if annotations is None else _existing(annotations, "--annotations"),
+        names=None if names is None else _existing(names, "--names"),
+        columns=columns.split(",") if columns and isinstance(columns, str) else columns or (),
+        encoding=encoding,
+        skip_invalid=skip_invalid,
     )
-    if given and (given.is_file() or given.is_dir()):
-        source = Source(given, *options, skip_invalid=skip_invalid)
-    else:
-        source = _piped(given, format, options, skip_invalid)
+    return decoding(encoding).run(_opened, given, format, source_of)
+
+
+def _opened(given: Path | None, format: str | None, source_of: Callable[..., Source]) -> Reading:
+    is_stored = given and (given.is_file() or given.is_dir())
+    source = source_of(given) if is_stored else _piped(given, format, source_of)
     with within(source.label):
         if source.images and not source.images.is_dir():
             raise InputError(f"--images must be a folder of pictures, but {source.images} is a file")
@@ -53,6 +64,8 @@ def open_input(
             raise InputError(f"--annotations is for a COCO results list, but this is in the {format} format")
         if source.names and format != "yolo":
             raise InputError(f"--names is for YOLO labels, but this is in the {format} format")
+        if source.columns and format != "csv":
+            raise InputError(f"--columns is for a table, but this is in the {format} format")
     return Reading(source, format, importlib.import_module(f"deixis.formats.{READERS[format]}"))
 
 
@@ -66,9 +79,7 @@ def _existing(given: StrPath, option: str = "") -> Path:
     return path
 
 
-def _piped(
-    pipe: Path | None, format: str | None, options: tuple[Path | None, ...], skip_invalid: bool
-) -> Source:
+def _piped(pipe: Path | None, format: str | None, source_of: Callable[..., Source]) -> Source:
     """The source for a named pipe, or else for standard input. Its copy lasts as long as it does."""
     label = str(pipe or "standard input")
     with within(label):
@@ -79,9 +90,7 @@ def _piped(
         folder = Path(tempfile.mkdtemp(prefix="deixis-"))
         try:
             with pipe.open("rb") if pipe else nullcontext(sys.stdin.buffer) as stream:
-                source = Source(
-                    spool(stream, folder, format), *options, skip_invalid=skip_invalid, pipe=label
-                )
+                source = source_of(spool(stream, folder, format), pipe=label)
         except BaseException:
             shutil.rmtree(folder)
             raise

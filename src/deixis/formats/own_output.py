@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from deixis.formats.packing import Unpacked, is_packed
-from deixis.text import as_text
+from deixis.text import UTF_8
 
 MADE_BY = "Referring expressions made by Deixis"
 PNG_MARK = "Software", "Deixis"
@@ -62,4 +62,4 @@ def _start(path: Path) -> str | None:
                 start = packed.read(_HEAD_BYTES)
     except (OSError, ValueError):
         return None
-    return as_text(start, "replace")
+    return start.decode(UTF_8, "replace")

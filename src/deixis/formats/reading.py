@@ -3,7 +3,8 @@
 import copy
 import hashlib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from types import ModuleType
 
@@ -37,7 +38,7 @@ class Reading:
         if self._started:
             raise RuntimeError("a Reading can be iterated only once")
         self._started = True
-        return self._scenes()
+        return self._decoded()
 
     def fraction(self) -> float | None:
         """How much of the input has been yielded, from 0 to 1; None if that isn't known yet."""
@@ -75,11 +76,20 @@ class Reading:
 
     def _files(self) -> list[Path]:
         source = self._source
-        with within(source.label):
-            files = self._reader.files_read(copy.copy(source)) if self.format in _JOINED else source.files
+        files = source.decoding.run(self._joined_files) if self.format in _JOINED else source.files
         return list(filter(None, [*files, source.annotations, source.names]))
 
-    def _scenes(self) -> Iterator[Scene]:
+    def _joined_files(self) -> list[Path]:
+        with within(self._source.label):
+            return list(self._reader.files_read(copy.copy(self._source)))
+
+    def _decoded(self) -> Iterator[Scene]:
+        """The encoding holds while a scene is read, and not while the caller has it."""
+        with closing(self._scenes()) as scenes:
+            while scene := self._source.decoding.run(next, scenes, None):
+                yield scene
+
+    def _scenes(self) -> Generator[Scene, None, None]:
         source = self._source
         warned = 0
         try:
@@ -100,11 +110,11 @@ class Reading:
         except GeneratorExit:  # a caller that stops early still hears of what was read
             pass
         if summary := source.summary():
-            warnings.warn(summary, InputWarning, stacklevel=2)
+            warnings.warn(summary, InputWarning, stacklevel=3)
 
     def _warn_of_invalid(self, warned: int) -> int:
         for message in self.invalid[warned:]:
-            warnings.warn(f"passed over {message}", InputWarning, stacklevel=3)
+            warnings.warn(f"passed over {message}", InputWarning, stacklevel=4)
         return len(self.invalid)
 
     def _distinct(self, scenes: Iterator[Scene]) -> Iterator[Scene]:

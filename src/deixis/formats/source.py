@@ -19,7 +19,7 @@ from deixis.formats.packing import unpacked_name
 from deixis.formats.pictures import OUTSIDE, Pictures, picture_size
 from deixis.formats.shapes import LARGEST_FRACTION
 from deixis.scene import Box, Scene, SceneObject, Triple, check_object_count
-from deixis.text import NOT_TEXT, as_seen
+from deixis.text import as_seen, decoding, not_labels_text
 
 _Item = TypeVar("_Item")
 _OVERHANG = 1.0  # pixels that rounding alone may put a box outside its image
@@ -88,7 +88,7 @@ def _cause(error: BaseException) -> str | None:
         cause = str(error).replace(" - at `$.", " in `").replace(" - at `$", " in `").removeprefix("Object ")
         return cause[0].lower() + cause[1:]
     if isinstance(error, UnicodeError):
-        return NOT_TEXT
+        return not_labels_text()
     if isinstance(error, OSError):
         return (error.strerror or str(error)).lower()
     if isinstance(error, RecursionError):
@@ -123,6 +123,7 @@ class Source:
 
     `input` is the file or folder that the user named, `files` its files of labels, and `path` the one
     being read. `label` names the input in messages, and `file_label` the file, within a folder.
+    All that reads text runs in the context `decoding`.
     A reader sets `progress` to a function that says how much of `path` it has yielded, from 0 to 1.
     It adds to `outlines` if that is set. With `outlines_only`, it does without names and sizes.
     """
@@ -134,6 +135,8 @@ class Source:
         annotations: Path | None = None,
         names: Path | None = None,
         *,
+        columns: Sequence[str] = (),
+        encoding: str | None = None,
         skip_invalid: bool = False,
         pipe: str | None = None,
     ) -> None:
@@ -148,6 +151,8 @@ class Source:
         self.images = images
         self.annotations = annotations
         self.names = names
+        self.columns = columns
+        self.decoding = decoding(encoding)
         self.folder = Path() if pipe else path if path.is_dir() else path.parent
         self.pictures = Pictures(images, self.folder)
         self.bounds = self.pictures.bounds

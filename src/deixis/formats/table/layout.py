@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from deixis.errors import InputError
 from deixis.formats.files import read_lines
 from deixis.formats.packing import Unpacked
+from deixis.formats.pictures import is_picture
 from deixis.text import text_stream
 
 Row = tuple[int, list[str]]
@@ -44,6 +45,7 @@ CENTRE_AND_SIZE = ("centre_x", "centre_y", "width", "height")
 POINT_AND_SIZE = ("x", "y", "width", "height")
 _BOX_FORMS = (CORNERS, ("left", "top", "width", "height"), CENTRE_AND_SIZE, POINT_AND_SIZE)
 _DELIMITERS = ",;\t|"
+_NUMBER = re.compile(r"[-+]?[.,]?\d[-+\d.,eE% ]*")
 _TITLE_ROWS = 50
 _START = 2**20  # the characters in which the header is looked for
 
@@ -89,20 +91,47 @@ def _start(path: Path, errors: str = "strict") -> str:
         return file.read(_START)
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, columns: Sequence[str] = ()) -> Table:
+    """`columns` are the user's headings, in place of any that the table has."""
     text = _start(path)
     if "\0" in text:
         raise UnicodeError
     if not text.strip():
         raise InputError("the file is empty")
-    if (header := _header(text)) is None:
+    if (header := _given_header(text, columns) if columns else _header(text)) is None:
         raise InputError(
-            "no row names the columns of a box: add a header such as image,label,xmin,ymin,xmax,ymax "
-            "or image,label,x,y,width,height"
+            "no row names the columns of a box: add a header, or list them in their order, as in "
+            "--columns image,xmin,ymin,xmax,ymax,label or --columns image,label,x,y,width,height"
         )
     delimiter, (start, headings), box_form = header
     rows = Rows(path, delimiter, (start, headings))
     return Table(delimiter, headings, _columns(headings, rows), box_form, rows)
+
+
+def _given_header(text: str, columns: Sequence[str]) -> tuple[str, Row, tuple[str, ...]]:
+    """Rows above the first with a box are titles or a header, unless they name a picture."""
+    headings = [heading.strip() for heading in columns]
+    meanings = _candidates(headings)
+    if not (form := _box_form(headings)):
+        raise InputError(
+            "--columns names no box: list xmin,ymin,xmax,ymax, or x,y,width,height, or cx,cy,w,h"
+        )
+    for delimiter in f"{_DELIMITERS} ":
+        start = 0
+        for line, cells in islice(_rows(io.StringIO(text), delimiter), _TITLE_ROWS):
+            box = [cells[at] for side in form if (at := meanings[side][0]) < len(cells)]
+            if len(box) == 4 and all(map(_NUMBER.fullmatch, box)):
+                return delimiter, (start, headings), form
+            if not any(map(is_picture, cells)):
+                start = line
+    raise InputError(
+        f"no row has numbers where --columns has its box: the first is {text.split(chr(10))[0][:80]!r}"
+    )
+
+
+def _box_form(headings: list[str]) -> tuple[str, ...] | None:
+    meanings = _candidates(headings).keys()
+    return next((form for form in _BOX_FORMS if meanings >= set(form)), None)
 
 
 def _header(text: str) -> tuple[str, Row, tuple[str, ...]] | None:
@@ -113,8 +142,7 @@ def _header(text: str) -> tuple[str, Row, tuple[str, ...]] | None:
             cells = _cells(
                 next(csv.reader([written[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             )
-            meanings = _candidates(cells).keys()
-            if form := next((form for form in _BOX_FORMS if meanings >= set(form)), None):
+            if form := _box_form(cells):
                 return delimiter, (line, cells), form
     return None
 

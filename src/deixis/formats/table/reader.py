@@ -42,7 +42,7 @@ _ENTRIES = msgspec.msgpack.Decoder(_Entry)
 
 def read(source: Source) -> Iterator[Scene]:
     """The whole table decides what its columns mean, so its rows wait on disk, filed by scene."""
-    table = read_table(source.path)
+    table = read_table(source.path, source.columns)
     key = next((meaning for meaning in ("scene", "image") if meaning in table.columns), None)
     scenes: Groups[str] = Groups()
     largest, has_extent, sizes_are_of_boxes = -math.inf, False, True
