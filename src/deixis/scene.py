@@ -36,6 +36,8 @@ _Frozen = TypeVar("_Frozen", "Scene", "SceneObject")
 
 MAX_OBJECTS = 5_000
 """In one scene: the natural language builds tables with a cell for each pair."""
+UNLABELLED = "unlabelled"
+DOUBTS = (UNLABELLED, "hidden", "cut off", "blurred", "faint")
 
 _PLAIN_TYPES = frozenset({int, str, type(None)})  # asking an abstract class is slow
 _size, _facing = attrgetter("size"), attrgetter("facing")
@@ -54,6 +56,9 @@ class SceneObject:
     In a room, `size` is a box's full lengths about `position`, along the scene's x, y and z before it is
     turned. `heading` turns it about the scene's `up`, in radians, anticlockwise as seen from above.
     `facing` is the way that its front looks, if it has one, and `room` the name of the room that it is in.
+
+    `not_attributes` certainly don't hold. `doubt` is a model's, on seeing the picture: that this object is
+    "unlabelled", and so its own guess, or that it can't be made out. Either is a rival, and never a target.
     """
 
     name: str | None
@@ -73,6 +78,8 @@ class SceneObject:
     heading: float | None
     facing: Vector | None
     room: str | None
+    not_attributes: tuple[str, ...]
+    doubt: str | None
 
     def __init__(
         self,
@@ -94,7 +101,11 @@ class SceneObject:
         heading: float | None = None,
         facing: Iterable[float] | None = None,
         room: str | None = None,
+        not_attributes: Iterable[str] = (),
+        doubt: str | None = None,
     ) -> None:
+        if doubt is not None and doubt not in DOUBTS:
+            raise InputError(f"doubt must be one of {', '.join(DOUBTS)}, not {doubt!r}")
         if position is None and (size is not None or facing is not None):
             raise InputError(f"{'facing' if size is None else 'size'} needs a position, the object's centre")
         if size is None and heading is not None:
@@ -126,6 +137,10 @@ class SceneObject:
         put(self, "heading", None if heading is None else as_heading(heading))
         put(self, "facing", None if facing is None else as_direction("facing", facing))
         put(self, "room", None if room is None else as_label("room", room))
+        put(self, "not_attributes", as_labels("not_attributes", not_attributes or ()))
+        put(self, "doubt", doubt)
+        if not_attributes and (both := set(self.not_attributes).intersection(self.attributes)):
+            raise InputError(f"{min(both)!r} is in both attributes and not_attributes")
 
     def replace(self, **changes: Any) -> "SceneObject":
         """A copy with some fields changed. A new box brings its own centre."""
@@ -152,6 +167,8 @@ class Scene:
     In a `normalized` scene, boxes and points are fractions of the image's width and height, not pixels.
     `detector` names the model that found the objects, and so chooses the default calibration.
     `up` is the way up in the 3D frame, and `viewer`, `{"position": ..., "facing": ...}`, who is spoken to.
+    `looked` names the models that held the labels against the picture. The words that they added to an
+    object are those in its `attribute_scores`.
     """
 
     objects: tuple[SceneObject, ...]
@@ -170,6 +187,7 @@ class Scene:
     detector: str | None
     up: Vector | None
     viewer: Viewer | None
+    looked: tuple[str, ...]
 
     def __init__(
         self,
@@ -190,6 +208,7 @@ class Scene:
         detector: str | None = None,
         up: Iterable[float] | None = None,
         viewer: Viewer | Mapping[str, Any] | None = None,
+        looked: Iterable[str] = (),
     ) -> None:
         members = tuple([_identified(member, place) for place, member in enumerate(objects)])
         check_object_count(len(members))
@@ -216,6 +235,7 @@ class Scene:
         put(self, "detector", None if detector is None else as_label("detector", detector))
         put(self, "up", None if up is None else as_direction("up", up))
         put(self, "viewer", None if viewer is None else Viewer.of(viewer))
+        put(self, "looked", as_labels("looked", looked or ()))
         if self.viewer:
             self.viewer.check_level(self.upward)
 

@@ -22,8 +22,8 @@ from deixis.saving import whole_file
 from deixis.scene import Scene, SceneObject, check_object_count
 
 VERSION = 2
-_SINCE_2 = ("up", "viewer")
-_OBJECT_SINCE_2 = ("size", "heading", "facing", "room")
+_SINCE_2 = ("up", "viewer", "looked")
+_OBJECT_SINCE_2 = ("size", "heading", "facing", "room", "not_attributes", "doubt")
 """A scene that has none of these keys is written as version 1, which older releases read."""
 _VERSIONS = range(1, VERSION + 1)
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
@@ -51,6 +51,8 @@ class _Object(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc
     heading: float | None = None
     facing: _Numbers | None = None
     room: str | None = None
+    not_attributes: _Words = ()
+    doubt: str | None = None
 
 
 class _Scene(msgspec.Struct, omit_defaults=True, kw_only=True, forbid_unknown_fields=True):
@@ -62,6 +64,7 @@ class _Scene(msgspec.Struct, omit_defaults=True, kw_only=True, forbid_unknown_fi
     height: float | None = None
     normalized: bool = False
     detector: str | None = None
+    looked: _Words = ()
     closed_world: bool = False
     free_form: bool = False
     incomplete: _Words = ()

@@ -9,7 +9,7 @@ from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.logic import bitset, members
 from deixis.logic.worlds import Worlds
-from deixis.scene import Scene
+from deixis.scene import UNLABELLED, Scene
 
 MARGINS = {
     "duplicate": Margin(0.8),
@@ -28,6 +28,7 @@ class Presence:
     - `solid`: those that are certainly one real object.
     - `visible`: the solid ones that a viewer would count. These are the targets, and the rest are `skipped`.
     - `labels`: the objects that have each label.
+    - `denied`: the objects that certainly lack each attribute, besides those that the labels rule out.
     """
 
     def __init__(
@@ -58,6 +59,15 @@ class Presence:
             ignored |= (score < margins["ignore_score"]) << index
             if (weak | ignored) >> index:
                 self.skipped.setdefault(index, f"too weak: its score is {score:.2g}")
+        self.denied: dict[str, int] = {}
+        for index, member in enumerate(objects):
+            for word in map(adjectives.canonical, member.not_attributes or ()):
+                self.denied[word] = self.denied.get(word, 0) | worlds.all << index
+            if member.doubt == UNLABELLED:
+                weak |= worlds.all << index
+                self.skipped[index] = "it has no label: a model found it"
+            elif member.doubt:
+                self.skipped.setdefault(index, f"it can't be made out: a model finds it {member.doubt}")
         if scene.free_form or scored:
             layout = self.layout if draws is None else Layout(scene, Worlds(len(scene.objects)), 0)
             self._merge_duplicates(layout, lexicon, margins["duplicate"])
@@ -103,7 +113,7 @@ class Presence:
         merits = [(-1 if one.score is None else -one.score, len(one.id), one.id) for one in self.objects]
         by_name: dict[str, list[int]] = {}
         for index in sorted(range(len(merits)), key=merits.__getitem__):
-            if not self.groups >> index & 1:
+            if not (self.groups >> index & 1 or self.objects[index].doubt == UNLABELLED):
                 by_name.setdefault(lexicon.nouns.canonical(self.names[index]), []).append(index)
         for alike in [alike for alike in by_name.values() if len(alike) > 1]:
             same = layout.table(

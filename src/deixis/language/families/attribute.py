@@ -15,13 +15,16 @@ class Attribute(Labelled, frozen=True):
 
     def denote(self, view: View, /, *_: int) -> tuple[int, int]:
         fit, presence = view.lexicon.attributes.fit, view.presence
+        word = view.lexicon.attributes.canonical(self.word)
+        # Labels may be complete, but what a model saw never is.
+        is_closed = view.closed_world and not (view.scene.looked and word in scored_words(view))
         # "Green trees" may hold a brown one.
-        certain, possible = 0, presence.unlabelled if view.closed_world else presence.groups
+        certain, possible = 0, presence.unlabelled if is_closed else presence.groups
         for label, objects in presence.labels.items():
-            grade = fit(label.attributes, self.word, view.closed_world)
+            grade = fit(label.attributes, self.word, is_closed)
             certain |= objects if grade is Fit.YES else 0
             possible |= objects if grade or fit(label.maybe_attributes, self.word, True) else 0
-        return certain, possible
+        return certain, certain | possible & ~presence.denied.get(word, 0)
 
     @classmethod
     def offers(cls, view: View, noun: str) -> list[Offer]:
@@ -61,6 +64,13 @@ def _offers(view: View) -> list[Offer]:
         for word in adjectives(view, index):
             holders[word] = holders.get(word, 0) | 1 << index
     return [Offer(Attribute(word), cost_of(view, word), objects) for word, objects in holders.items()]
+
+
+@derived
+def scored_words(view: View) -> set[str]:
+    """Those that a model gave a score, for any object."""
+    kinds = (scores for member in view.scene.objects for _, scores in member.attribute_scores)
+    return {view.lexicon.attributes.canonical(word) for scores in kinds for word, _ in scores}
 
 
 @derived
