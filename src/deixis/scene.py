@@ -169,6 +169,7 @@ class Scene:
     `up` is the way up in the 3D frame, and `viewer`, `{"position": ..., "facing": ...}`, who is spoken to.
     `looked` names the models that held the labels against the picture. The words that they added to an
     object are those in its `attribute_scores`.
+    `split` is the part of its data set that it came in, such as "val", and `video` what it is a frame of.
     """
 
     objects: tuple[SceneObject, ...]
@@ -188,6 +189,8 @@ class Scene:
     up: Vector | None
     viewer: Viewer | None
     looked: tuple[str, ...]
+    split: str | None
+    video: str | None
 
     def __init__(
         self,
@@ -209,6 +212,8 @@ class Scene:
         up: Iterable[float] | None = None,
         viewer: Viewer | Mapping[str, Any] | None = None,
         looked: Iterable[str] = (),
+        split: str | None = None,
+        video: str | None = None,
     ) -> None:
         members = tuple([_identified(member, place) for place, member in enumerate(objects)])
         check_object_count(len(members))
@@ -236,6 +241,8 @@ class Scene:
         put(self, "up", None if up is None else as_direction("up", up))
         put(self, "viewer", None if viewer is None else Viewer.of(viewer))
         put(self, "looked", as_labels("looked", looked or ()))
+        put(self, "split", None if split is None else as_label("split", split))
+        put(self, "video", None if video is None else as_label("video", video))
         if self.viewer:
             self.viewer.check_level(self.upward)
 

@@ -9,6 +9,7 @@ from deixis.errors import InputError
 from deixis.formats.files import Id, decode
 from deixis.formats.json_stream import Json, JsonStream, joined
 from deixis.formats.source import Source, plain_object, within
+from deixis.formats.splits import usual_name
 from deixis.scene import Scene, SceneObject, Triple, check_object_count
 
 
@@ -91,6 +92,7 @@ def _scene(record: _Scene, id: Id, source: Source) -> Scene:
         image=record.image_filename,
         directions=record.directions,
         closed_world=True,
+        split=usual_name(record.split),
         **source.picture(record.image_filename),
     )
 

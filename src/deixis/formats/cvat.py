@@ -1,8 +1,10 @@
-"""CVAT's XML, for images (shapes inside each image) and for video (a track for each object)."""
+"""CVAT's XML of a task or project, for images (shapes in each image) and video (a track for each object)."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import cache, partial
+from itertools import chain
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 import msgspec
@@ -12,37 +14,77 @@ from deixis.formats.appearance import appearance
 from deixis.formats.files import number
 from deixis.formats.markup import optional_number, pieces, text_of
 from deixis.formats.packing import Unpacked
-from deixis.formats.scratch import Groups
+from deixis.formats.scratch import Groups, SeenIds
 from deixis.formats.shapes import around_centre, around_points, around_turned
 from deixis.formats.source import Source, within
+from deixis.formats.splits import usual_name
 from deixis.scene import MAX_COORDINATE, Box, Scene, SceneObject, check_object_count
 
 _CUBOID = [f"{axis}{corner}{face}" for face in "12" for corner in ("tl", "bl", "tr", "br") for axis in "xy"]
 
 
+class _Task(NamedTuple):
+    """A project's file holds several, and each may number its images or frames from 0."""
+
+    id: str | None
+    subset: str | None
+    video: str | None
+    size: tuple[float | None, float | None]
+
+
 def read(source: Source) -> Iterator[Scene]:
-    frames: Groups[int] = Groups()  # tracks list their shapes by object, and scenes need them by frame
+    videos: dict[
+        tuple[str | None, str | None], Groups[int]
+    ] = {}  # tracks list shapes by object, not by frame
     heading = Element("annotations")
+    task_of = cache(partial(_task, heading))
+    seen = SeenIds()
     images = tracks = 0
     with Unpacked(source.path) as file:
         source.progress = file.share
         for parent, element in pieces(file, "annotations", opened="track"):
             if parent.tag == "track":
-                _file_by_frame(element, parent.get("id", str(tracks)), parent.get("label"), frames)
+                if (key := (parent.get("task_id"), parent.get("subset"))) not in videos:
+                    videos[key] = Groups()
+                _file_by_frame(element, parent.get("id", str(tracks)), parent.get("label"), videos[key])
             elif element.tag == "track":
                 tracks += 1
             elif element.tag == "meta":
                 heading.append(element)
+                task_of.cache_clear()
             elif element.tag == "image":
-                id = element.get("id", str(images))
+                task = task_of(element.get("task_id"), element.get("subset"))
+                id = _own_id(element.get("id", str(images)), task, seen)
                 images += 1
                 with source.skippable("image", id):
-                    yield _image(id, element, source)
-    if tracks:
-        yield from _frames(frames, heading, source)
+                    yield _image(id, element, task, source)
+    for key, frames in videos.items():
+        yield from _frames(frames, task_of(*key), seen, source)
 
 
-def _image(id: str, image: Element, source: Source) -> Scene:
+def _task(heading: Element, id: str | None, subset: str | None) -> _Task:
+    in_project = (task for task in heading.iterfind("meta/project/tasks/task") if text_of(task, "id") == id)
+    about = next(chain(in_project, heading.iterfind("meta")), heading)
+    width, height = (
+        optional_number(text_of(about, f".//original_size/{side}"), side) for side in ("width", "height")
+    )
+
+    def stated(field: str) -> str | None:
+        return text_of(about, field) or text_of(about, f"task/{field}") or text_of(about, f"job/{field}")
+
+    is_video = stated("mode") == "interpolation"
+    video = stated("source") or stated("name") or f"task {id or stated('id')}" if is_video else None
+    return _Task(id, subset or stated("subset"), video, (width, height))
+
+
+def _own_id(id: str, task: _Task, seen: SeenIds) -> str:
+    """An id that an earlier task has used gets the subset in front, and then the task's id too."""
+    fronts = [[], [task.subset or task.id], [task.subset, task.id]]
+    ids = ["/".join([*filter(None, front), id]) for front in fronts]
+    return next(filter(seen.add, ids), id)
+
+
+def _image(id: str, image: Element, task: _Task, source: Source) -> Scene:
     shapes = [shape for shape in image if shape.tag != "tag"]
     check_object_count(len(shapes))
     if len(shapes) < len(image):
@@ -52,8 +94,8 @@ def _image(id: str, image: Element, source: Source) -> Scene:
     ]
     name = image.get("name")
     width, height = (optional_number(image.get(side), side) for side in ("width", "height"))
-    near = source.folder / "images" / image.get("subset", "")
-    return source.scene(id, objects, image=name, **source.picture(name, width, height, near))
+    picture = source.picture(name, width, height, source.folder / "images" / (task.subset or ""))
+    return source.scene(id, objects, image=name, split=usual_name(task.subset), video=task.video, **picture)
 
 
 def _file_by_frame(shape: Element, track: str, label: str | None, frames: Groups[int]) -> None:
@@ -77,20 +119,21 @@ def _rebuilt(flattened: list[Any]) -> Element:
     return element
 
 
-def _frames(frames: Groups[int], heading: Element, source: Source) -> Iterator[Scene]:
+def _frames(frames: Groups[int], task: _Task, seen: SeenIds, source: Source) -> Iterator[Scene]:
     """A scene for each frame that shows a tracked object."""
-    width, height = (
-        optional_number(text_of(heading, f"meta//original_size/{side}"), side) for side in ("width", "height")
-    )
+    video = task.video or (f"task {task.id}" if task.id else source.file_label or "video")
+    near = source.folder / "images" / (task.subset or "")
     for frame in source.counted(frames.in_sorted_order(), len(frames)):
-        with source.skippable("frame", frame):
+        id = _own_id(str(frame), task, seen)
+        with source.skippable("frame", id):
             shapes = list(frames[frame])
             check_object_count(len(shapes))
             objects = [
-                _object(_rebuilt(shape), label, id, str(frame), source)
-                for id, label, shape in map(msgspec.json.decode, shapes)
+                _object(_rebuilt(shape), label, track, id, source)
+                for track, label, shape in map(msgspec.json.decode, shapes)
             ]
-            yield source.scene(frame, objects, **source.picture(f"frame_{frame:06}", width, height))
+            picture = source.picture(f"frame_{frame:06}", *task.size, near)
+            yield source.scene(id, objects, split=usual_name(task.subset), video=video, **picture)
 
 
 def _object(shape: Element, label: str | None, id: str, scene: str, source: Source) -> SceneObject:

@@ -22,7 +22,7 @@ from deixis.saving import whole_file
 from deixis.scene import Scene, SceneObject, check_object_count
 
 VERSION = 2
-_SINCE_2 = ("up", "viewer", "looked")
+_SINCE_2 = ("up", "viewer", "looked", "split", "video")
 _OBJECT_SINCE_2 = ("size", "heading", "facing", "room", "not_attributes", "doubt")
 """A scene that has none of these keys is written as version 1, which older releases read."""
 _VERSIONS = range(1, VERSION + 1)
@@ -63,6 +63,8 @@ class _Scene(msgspec.Struct, omit_defaults=True, kw_only=True, forbid_unknown_fi
     width: float | None = None
     height: float | None = None
     normalized: bool = False
+    split: str | None = None
+    video: str | None = None
     detector: str | None = None
     looked: _Words = ()
     closed_world: bool = False

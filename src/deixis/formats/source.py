@@ -18,6 +18,7 @@ from deixis.formats.outlines import Outline, Outlines
 from deixis.formats.packing import unpacked_name
 from deixis.formats.pictures import OUTSIDE, Pictures, picture_size
 from deixis.formats.shapes import LARGEST_FRACTION
+from deixis.formats.splits import split_among, split_of_file, split_of_folder
 from deixis.scene import Box, Scene, SceneObject, Triple, check_object_count
 from deixis.text import as_seen, decoding, not_labels_text
 
@@ -125,6 +126,7 @@ class Source:
     being read. `label` names the input in messages, and `file_label` the file, within a folder.
     All that reads text runs in the context `decoding`.
     A reader sets `progress` to a function that says how much of `path` it has yielded, from 0 to 1.
+    It keeps in `memory` what the files of a folder share.
     It adds to `outlines` if that is set. With `outlines_only`, it does without names and sizes.
     """
 
@@ -154,10 +156,13 @@ class Source:
         self.columns = columns
         self.decoding = decoding(encoding)
         self.folder = Path() if pipe else path if path.is_dir() else path.parent
+        self._top = self.folder
+        self._named_split: tuple[Path | None, str, str | None] = None, "", None
         self.pictures = Pictures(images, self.folder)
         self.bounds = self.pictures.bounds
         self.outlines: Outlines | None = None
         self.outlines_only = False
+        self.memory: dict[Path, Any] = {}
         self._remarks: list[str] = []
         self._counts: Counter[str] = Counter()
         self._first: dict[str, str] = {}
@@ -281,6 +286,7 @@ class Source:
         """A scene of labelled boxes, with what is odd about it noted."""
         objects = [self._region(id, each) if _is_ignored_region(each.name) else each for each in objects]
         sound = self._sound_relations(id, objects, relations) if relations else ()
+        fields["split"] = fields.get("split") or self.split(id, fields.get("image"), fields.get("image_path"))
         scene = Scene(objects, sound, id=id, **fields)
         if not objects:
             self.note("images without objects, kept", f"scene {id}")
@@ -300,6 +306,18 @@ class Source:
         if objects and not scene.normalized and all(_is_speck(member.box) for member in objects):
             self.note("images whose boxes look like fractions, read as pixels", f"scene {id}")
         return scene
+
+    def split(self, id: str | int, image: str | None, image_path: str | None) -> str | None:
+        """For labels that don't state it. A file that is named after its one scene says nothing."""
+        if self._named_split[0] is not self.path:
+            self._named_split = self.path, self.stem, split_of_file(self.stem)
+        _, stem, split = self._named_split
+        return (
+            (split if id != stem else None)
+            or split_of_folder(self.folder, self._top)
+            or split_among(reversed(re.split(r"[/\\]", image or "")[:-1]))
+            or (split_of_folder(Path(image_path).parent, self.images or self._top) if image_path else None)
+        )
 
     def _region(self, scene: str | int, member: SceneObject) -> SceneObject:
         """It may hold anything, anywhere in its box."""

@@ -1,16 +1,22 @@
 """Pascal VOC: an XML file for each image. Coordinates are taken as written, as converters take them."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from deixis.errors import InputError
 from deixis.formats.appearance import appearance
-from deixis.formats.files import number
+from deixis.formats.bounds import absolute
+from deixis.formats.files import number, read_start
 from deixis.formats.markup import optional_number, read_xml, text_of
 from deixis.formats.source import Source, within
+from deixis.formats.splits import usual_name
 from deixis.scene import Scene, SceneObject, check_object_count
 
+_SPLITS = ("train", "val", "test")
+_FLAGGED = re.compile(r"\S+ +-?[01] *$", re.MULTILINE)
 _FLAGS = frozenset({"ignore", "ignored", "iscrowd"})
 
 
@@ -33,7 +39,28 @@ def read(source: Source) -> Iterator[Scene]:
     found = picture["image_path"] and Path(picture["image_path"]).name
     if image and found and not image.endswith(found):
         image = found
-    yield source.scene(id, objects, image=image, **picture)
+    yield source.scene(id, objects, image=image, split=_listed_split(id, source), **picture)
+
+
+def _listed_split(id: str, source: Source) -> str | None:
+    """ImageSets is beside Annotations, which may have subfolders."""
+    if source.folder not in source.memory:
+        places = (absolute(source.folder), *absolute(source.folder).parents[:2])
+        lists = next((at for place in places if (at := place / "ImageSets" / "Main").is_dir()), None)
+        source.memory[source.folder] = _image_sets(lists) if lists else {}
+    split: str | None = source.memory[source.folder].get(id)
+    return split
+
+
+def _image_sets(folder: Path) -> dict[str, str | None]:
+    """A class's own list, such as `cat_train.txt`, has a flag after each name. `trainval` comes last."""
+    splits: dict[str, str | None] = {}
+    for path in sorted(folder.glob("*.txt"), key=lambda path: (usual_name(path.stem) not in _SPLITS, path)):
+        with suppress(OSError):
+            if not _FLAGGED.match(read_start(path, 1000)):
+                for line in read_start(path, -1).splitlines():
+                    splits.setdefault(line.strip().rpartition("/")[2], usual_name(path.stem))
+    return splits
 
 
 def _object(element: Element, id: int, place: str, source: Source) -> SceneObject:

@@ -21,6 +21,8 @@ Row = tuple[int, list[str]]
 _HEADINGS = {
     "image": "filename image imagename imagefile imagefilename imagepath filepath file path img photo",
     "scene": "imageid scene sceneid frame frameid",
+    "split": "split subset",
+    "video": "video videoname videoid sequence",
     "name": "label labelname classname categoryname class category objectname object name",
     "category": "categoryid classid labelid",
     "id": "objectid annotationid id trackid",

@@ -13,6 +13,7 @@ from deixis.formats.pictures import is_picture
 from deixis.formats.scratch import Groups
 from deixis.formats.shapes import LARGEST_FRACTION, around_centre, in_pixels
 from deixis.formats.source import Source, within
+from deixis.formats.splits import usual_name
 from deixis.formats.table.layout import CENTRE_AND_SIZE, CORNERS, POINT_AND_SIZE, Table, read_table
 from deixis.formats.table.numbers import Numbers
 from deixis.scene import Box, Scene, SceneObject
@@ -177,7 +178,10 @@ def _scene(id: str, entries: list[_Entry], in_fractions: bool, source: Source) -
         with within("line", entry.line):
             objects.append(_object(entry, member, box, source))
     with within("scene", id):
-        return source.scene(id, objects, image=image, normalized=normalized, **picture)
+        split, video = usual_name(entries[0].cells.get("split")), entries[0].cells.get("video") or None
+        return source.scene(
+            id, objects, image=image, normalized=normalized, split=split, video=video, **picture
+        )
 
 
 def _size(entries: list[_Entry]) -> tuple[float | None, float | None]:

@@ -13,10 +13,12 @@ from deixis.formats.detection import detect
 from deixis.formats.files import is_whole_number, read_text
 from deixis.formats.own_output import is_own_output
 from deixis.formats.source import within
+from deixis.formats.splits import split_of_file, usual_name
 
 CONFIG_SUFFIXES = (".yaml", ".yml", ".data")
 NAME_LISTS = ("classes.txt", "labels.txt", "names.txt", "_darknet.labels")
-_SPLITS = ("train", "val", "valid", "test")
+_ORDER = ("train", "val", "test", "trainval")
+_NOT_SPLITS = frozenset({"path", "names", "nc", "download", "backup", "classes", "eval", "results"})
 _OUTSIDE = "are outside the data set: to allow them, give their file with --names"
 _LEVELS_UP = 2  # from labels/val or valid/labels to the data set's root
 
@@ -26,7 +28,10 @@ class Config:
     path: Path
     names: dict[int, str]
     root: str = "."
-    splits: list[str] = field(default_factory=list)
+    splits: dict[str, str] = field(default_factory=dict)
+    """Each path of pictures, as written, and the split that it is first given for."""
+    other_paths: dict[str, str] = field(default_factory=dict)
+    """The same under keys that aren't known for splits, but may be."""
     keypoint_values: int = 0
     names_path: Path | None = None
     """Where the names are, if `path` only points to them."""
@@ -45,13 +50,32 @@ def read_config(path: Path) -> Config:
         return Config(path, _listed_names(text))
     given = _darknet_settings(text) if path.suffix.lower() == ".data" else _yaml_settings(text)
     settings = {key.strip().lower(): value for key, value in given.items()}
-    splits = [entry for key in _SPLITS for entry in _paths(key, settings.get(key))]
+    splits, other_paths = _splits(settings)
     root = next(iter(_paths("path", settings.get("path"))), ".")
     names = settings.get("names")
     names_path = located(path.parent, names, Bounds(path.parent).holds) if isinstance(names, str) else None
     if isinstance(names, str) and not names_path and located(path.parent, names):
         raise InputError(f"its names, {names}, {_OUTSIDE}")
-    return Config(path, _names(names, names_path), root, splits, _keypoint_values(settings), names_path)
+    return Config(
+        path, _names(names, names_path), root, splits, other_paths, _keypoint_values(settings), names_path
+    )
+
+
+def _splits(settings: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
+    splits: dict[str, str] = {}
+    usual = {key: split for key in settings if (split := split_of_file(key))}
+    for key in sorted(usual, key=lambda key: _ORDER.index(usual[key])):
+        for entry in _paths(key, settings[key]):
+            splits.setdefault(entry, usual[key] if usual_name(key) == usual[key] else key)
+    others = {
+        value: key
+        for key, value in settings.items()
+        if isinstance(value, str)
+        and "/" in value
+        and key not in {*usual, *_NOT_SPLITS}
+        and value not in splits
+    }
+    return splits, others
 
 
 def nearest_config(folder: Path) -> Config | None:

@@ -1,6 +1,8 @@
 """Where a YOLO data set keeps its label files, and the pictures that go with them."""
 
+import glob
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from deixis.errors import InputError
@@ -9,32 +11,37 @@ from deixis.formats.detection import detect, lists_pictures
 from deixis.formats.files import read_start, read_text, visible_files
 from deixis.formats.own_output import is_own_output
 from deixis.formats.source import Source, within
+from deixis.formats.splits import split_among, split_of_file
 from deixis.formats.yolo.config import CONFIG_SUFFIXES, NAME_LISTS, Config, located
 
 _LABELS = r"labels([-_].*)?"
 _OUTSIDE = "labels outside the data set, left out (to allow them, name their pictures' folder with --images)"
 
 
-def label_files(source: Source, config: Config | None) -> list[Path]:
-    """The label files that the input stands for. `config` is the input itself, or the one nearest to it."""
+def label_files(source: Source, config: Config | None) -> dict[Path, str | None]:
+    """The label files that the input stands for, each with the split that `config` gives it.
+
+    `config` is the input itself, or the one nearest to it.
+    """
     if source.input.is_dir():
         every = _labels_among(source.files, source)
         is_own = config and config.path.parent == source.input and config.path.suffix.lower() != ".data"
         if config is None or not is_own or not (chosen := _of_splits(config, source)):
-            return every
+            return dict.fromkeys(every)
         for path in sorted(set(every) - set(chosen)):
             source.note(f"label files in no split of {config.path.name}, left out", source.relative(path))
         return chosen
     if config is None or source.input.suffix.lower() not in CONFIG_SUFFIXES:
         if not lists_pictures(read_start(source.input)):
-            return [source.input]
+            return {source.input: None}
         finder = _Finder(source)
         if not (listed := finder.of_list(source.input)):
             finder.tell_of_outside(is_fatal=True)
-        return listed
+        return dict.fromkeys(listed, split_of_file(source.stem))
     if not config.splits:
-        return _of_folder(source.folder, source)
+        return dict.fromkeys(_of_folder(source.folder, source))
     if chosen := _of_splits(config, source):
+        _tell_of_other_folders(chosen, config, source)
         return chosen
     raise InputError(
         f"no labels were found for its splits ({', '.join(config.splits)}): name their folder instead"
@@ -56,29 +63,45 @@ def _swapped(path: Path, pattern: str, replacement: str) -> Path:
     return path
 
 
-def _of_splits(config: Config, source: Source) -> list[Path]:
+def _tell_of_other_folders(chosen: Iterable[Path], config: Config, source: Source) -> None:
+    """Such as `labels/test` or `test/labels`, beside the splits that are named."""
+    folders = {absolute(path.parent) for path in chosen}
+    beside: set[Path] = set()
+    for folder in folders:
+        if re.fullmatch(_LABELS, folder.parent.name):
+            beside.update(folder.parent.glob("*/"))
+        elif re.fullmatch(_LABELS, folder.name) and split_among([folder.parent.name]):
+            beside.update(folder.parent.parent.glob(f"*/{glob.escape(folder.name)}/"))
+    for folder in sorted(beside - folders):
+        if any(folder.glob("*.txt")) and not any(folder in each.parents for each in folders):
+            source.note(
+                f"folders of labels in no split of {config.path.name}, left out", source.relative(folder)
+            )
+
+
+def _of_splits(config: Config, source: Source) -> dict[Path, str | None]:
     home = config.path.parent
     root = located(home, config.root, source.bounds.holds) or located(home, config.root) or home
     finder = _Finder(source, root)
-    files: list[Path] = []
+    files: dict[Path, str | None] = {}
     missing = []
-    for split in dict.fromkeys(config.splits):
+    for split, name in (config.splits | config.other_paths).items():
         forms = _label_places(Path(split.replace("\\", "/")))
         places = (finder.locate(start, form) for form in forms for start in dict.fromkeys([root, home]))
         found = (
             _of_folder(place, source) if place.is_dir() else finder.of_list(place)
             for place in places
-            if place
+            if place and (split in config.splits or place.is_dir() or lists_pictures(read_start(place)))
         )
         if labels := next(filter(None, found), None):
-            files += labels
-        else:
+            files |= {path: name for path in labels if path not in files}
+        elif split in config.splits:
             missing.append(split)
     if files and missing:
         source.remark(f"no labels were found for {', '.join(missing)}, which {config.path.name} names")
     if missing:
         finder.tell_of_outside(is_fatal=not files and not source.input.is_dir())
-    return list(dict.fromkeys(files))
+    return files
 
 
 def _label_places(pictures: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from deixis.errors import InputError
 from deixis.formats.outlines import Outline
 from deixis.formats.shapes import in_pixels
 from deixis.formats.source import Source, within
+from deixis.formats.splits import split_of_folder
 from deixis.formats.yolo.config import (
     CONFIG_SUFFIXES,
     Config,
@@ -48,7 +49,7 @@ def read(source: Source) -> Iterator[Scene]:
         name = source.relative(path)
         id = path.stem if stems[path.stem] == 1 else Path(name).with_suffix("").as_posix()
         with within("") if path == source.input else source.skippable(name):
-            yield _scene(id, path, folders[path.parent], source)
+            yield _scene(id, path, files[path], folders[path.parent], source)
 
 
 def files_read(source: Source) -> list[Path]:
@@ -92,7 +93,7 @@ def _config(source: Source) -> Config | None:
     return None if source.names or source.outlines_only else nearest_config(source.folder)
 
 
-def _scene(id: str, path: Path, folder: _Folder, source: Source) -> Scene:
+def _scene(id: str, path: Path, split: str | None, folder: _Folder, source: Source) -> Scene:
     picture, config = source.picture(path.stem, near=folder.pictures), folder.config
     normalized = picture["width"] is None
     if normalized:
@@ -117,4 +118,5 @@ def _scene(id: str, path: Path, folder: _Folder, source: Source) -> Scene:
             objects.append(SceneObject(name, id=position, box=box, score=score, category_id=row.category))
     # The labels don't name their picture, and a bare name wouldn't say which split it is in.
     image = picture["image_path"] and source.bounds.name_of(picture["image_path"])
-    return source.scene(id, objects, image=image, normalized=normalized, **picture)
+    split = split or split_of_folder(path.parent, source.folder)
+    return source.scene(id, objects, image=image, normalized=normalized, split=split, **picture)
