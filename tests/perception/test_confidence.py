@@ -9,10 +9,11 @@ import pytest
 
 import deixis
 from deixis import InputError, Scene, SceneObject
-from deixis.api.confidence import fitting, likely_speaker
+from deixis.api.confidence import likely_speaker
 from deixis.api.options import Options
 from deixis.english.programs import read
 from deixis.language.view import CERTAIN, POSSIBLE
+from deixis.search.matching import fitting
 
 
 def thing(id, x, score=1.0, name="cup", y=100, **colors):

@@ -2,21 +2,23 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 import numpy as np
 from msgspec.structs import replace
 
 from deixis.api.options import Options
-from deixis.api.questions import Questions
+from deixis.api.questions import Answers, Questions, answered
 from deixis.api.speaker import Finding, Speaker, objects_named
 from deixis.errors import InputError
 from deixis.language.view import CERTAIN, POSSIBLE, Offer, Predicate, View, derived
 from deixis.logic import Program
 from deixis.perception.mistakes.calibration import default_calibration, load_calibration
+from deixis.perception.mistakes.facts import Fact
 from deixis.perception.mistakes.worlds import Beliefs
 from deixis.scene import Scene
+from deixis.search.matching import fitting
 from deixis.search.selectivity import STEPS_A_TRY
 from deixis.search.stream import Candidate, Search
 from deixis.search.trees import Trees
@@ -24,7 +26,7 @@ from deixis.search.trees import Trees
 _FEWEST_WORLDS, _MOST_WORLDS, _FAILURES_TO_SEE = 400, 5000, 20
 _MOST_PAIRS = 10_000_000  # of objects, over all worlds: each takes some 100 bytes
 _MOST_DRAFTS, _DRAFTS_TO_EXPLAIN, _SENTENCES_TO_ASK_ABOUT = 1000, 100, 40
-_LIKELY, _PLAUSIBLE, _CONCEIVABLE = 0.5, 0.25, 0.05
+_LIKELY, _CONCEIVABLE = 0.5, 0.05
 
 
 def likely_speaker(scene: Scene, options: Options) -> Speaker:
@@ -32,13 +34,24 @@ def likely_speaker(scene: Scene, options: Options) -> Speaker:
         raise InputError(f"scene {scene.id}: --confidence is for detections, and no object here has a score")
     level = options.confidence or 0.0
     count = min(max(round(_FAILURES_TO_SEE / (1 - level)), _FEWEST_WORLDS), _MOST_WORLDS)
-    expected_objects = sum(1 if member.score is None else member.score for member in scene.objects)
-    if count * expected_objects**2 > _MOST_PAIRS:
+    if count * expected_objects(scene) ** 2 > _MOST_PAIRS:
         return _Overwhelmed(options.view(scene), options, ())
+    return LikelySpeaker(beliefs_about(scene, options, count), options)
+
+
+def expected_objects(scene: Scene) -> float:
+    return sum(1 if member.score is None else member.score for member in scene.objects)
+
+
+def beliefs_about(scene: Scene, options: Options, count: int) -> Beliefs:
     file = options.calibration
     calibration = load_calibration(file) if file else default_calibration(scene.detector)
     seed = zlib.crc32(f"{options.seed} {scene.id}".encode(errors="replace"))
-    return LikelySpeaker(Beliefs(scene, calibration, count, seed, options.language == "paper"), options)
+
+    def draw(scene: Scene, known: Mapping[Fact, bool], tries: int | None) -> Beliefs:
+        return Beliefs(scene, calibration, count, seed, options.language == "paper", known, tries)
+
+    return answered(scene, options.answers, options.lexicon, draw)
 
 
 class _Overwhelmed(Speaker):
@@ -115,10 +128,11 @@ class LikelySpeaker(Speaker):
         best = f"the best is {_percent(self._chance(tried[0].right.bit_count()))}"
         if rivals:
             best += f", and may fit {objects_named(self.view.ids(rivals), 4)}"
-        questions = _questions(self.drawn, self.beliefs)
-        question = questions.settling([one.right for one in tried], self.level)
-        if not question and len(rivals) == 1 and self._may_differ_in_color(target, *rivals):
-            question = questions.about_color(*[self.view.scene.objects[at].id for at in (target, *rivals)])
+        questions = _questions(self.drawn, self.beliefs, self.options.answers)
+        question = questions.settling(self.drawn.worlds, [one.right for one in tried], self.level)
+        if not question and len(rivals) == 1 and (colorless := self._colorless(target, *rivals)):
+            ids = [self.view.scene.objects[at].id for at in (target, *rivals, colorless[0])]
+            question = questions.about_color(*ids)
         return Finding("not_found", None, f"no sentence is sure enough ({best})", rivals, question)
 
     def _beyond_drafts(self, target: int, stream: Search) -> Iterator[Candidate]:
@@ -129,11 +143,11 @@ class LikelySpeaker(Speaker):
     def _offers(self, family: type[Predicate], noun: str) -> Sequence[Offer]:
         return _with_doubtful_rivals(self.reading, self._conceivable, family, noun)
 
-    def _may_differ_in_color(self, *objects: int) -> bool:
-        """Whether they are real, and nothing is known of the color of one of them."""
+    def _colorless(self, *objects: int) -> list[int]:
+        """If they are all real, those of whose color nothing is known."""
         if self.reading.closed_world or max(objects) >= len(self.reading.scene.objects):
-            return False
-        return any(len(self.reading.name_and_color(index)) == 1 for index in objects)
+            return []
+        return [index for index in objects if len(self.reading.name_and_color(index)) == 1]
 
     def _chance(self, worlds: int) -> float:
         """Counting one more world, in which all goes wrong, so that no sample makes anything certain."""
@@ -141,29 +155,6 @@ class LikelySpeaker(Speaker):
 
     def _stated(self, worlds: int) -> float:
         return max(round(self._chance(worlds.bit_count()), 4), self.level)
-
-
-def fitting(view: View, program: Program[Predicate], side: int) -> int:
-    """The interpreter's certain or possible matches in every world at once, by trying each valuation."""
-    worlds, count = view.worlds, program.variable_count
-    domains = [view.presence.present] * count
-    for predicate, variables in program.clauses:
-        domains[variables[0]] &= view.truth(predicate)[side] if len(variables) == 1 else -1
-
-    def satisfied(values: tuple[int, ...], where: int) -> int:
-        """The worlds, of those given, in which the valuation can be completed."""
-        for predicate, (subject, *others) in program.clauses:
-            if others and max(subject, *others) == len(values) - 1:
-                where &= view.truth(predicate, *[values[other] for other in others])[side] >> values[subject]
-        if not where or len(values) == count:
-            return where
-        found, domain = 0, domains[len(values)]
-        for value in worlds.anywhere(domain):
-            if side == POSSIBLE or view.verbatim or value not in values:
-                found |= satisfied((*values, value), where & ~found & domain >> value)
-        return found
-
-    return sum(satisfied((at,), domains[0] >> at & worlds.all) << at for at in worlds.anywhere(domains[0]))
 
 
 @derived
@@ -183,8 +174,8 @@ def _with_doubtful_rivals(
 
 
 @derived
-def _questions(drawn: View, beliefs: Beliefs) -> Questions:
-    return Questions(beliefs, beliefs.likeliest(_PLAUSIBLE), drawn.worlds)
+def _questions(drawn: View, beliefs: Beliefs, answers: Answers) -> Questions:
+    return Questions(beliefs, answers)
 
 
 def _percent(chance: float) -> str:

@@ -4,7 +4,7 @@ import dataclasses
 import difflib
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, TypedDict
@@ -52,6 +52,7 @@ class SearchKeywords(MeaningKeywords, total=False):
     device: str
     confidence: float | None
     calibration: str | os.PathLike[str] | None
+    answers: Mapping[str, str | bool]
 
 
 class BatchKeywords(SearchKeywords, total=False):
@@ -83,6 +84,7 @@ class Options:
     device: str = "cpu"
     confidence: float | None = None
     calibration: str | os.PathLike[str] | None = None
+    answers: tuple[tuple[str, str], ...] = ()
     variants: int = 1
     negatives: int = 0
     sets: bool = False
@@ -97,6 +99,7 @@ class Options:
         config = load_config(given.pop("config", None))
         banned = set(map(str.lower, _list(config.without) + _list(given.get("without", ()))))
         given |= {"without": tuple(sorted(banned)), "incomplete": _list(given.get("incomplete", ()))}
+        given["answers"] = _answers(given.get("answers", {}))
         for name in {"language", "method", "wording", "style", "register"} & given.keys():
             given[name] = str(given[name]).lower()
         if given.get("method") == "neural":
@@ -140,6 +143,8 @@ class Options:
             raise InputError("--network is for --method neural")
         if self.calibration and not level:
             raise InputError("--calibration is for --confidence")
+        if self.answers and not level:
+            raise InputError("--answer is for --confidence")
         for name in ("without", "incomplete", "sets"):
             if self.language == "paper" and getattr(self, name):
                 raise InputError(f"--{name} is for the natural language only")
@@ -220,6 +225,12 @@ def _list(words: str | Iterable[str]) -> tuple[str, ...]:
     if not all(isinstance(word, str) for word in listed):
         raise InputError(f"expected a list of words, not {words!r}")
     return tuple(word.strip() for word in listed if word.strip())
+
+
+def _answers(given: Mapping[str, str | bool]) -> tuple[tuple[str, str], ...]:
+    if not isinstance(given, Mapping) or not all(isinstance(question, str) for question in given):
+        raise InputError(f"answers must map each question to its answer, not {given!r}")
+    return tuple([(question, str(answer)) for question, answer in given.items()])
 
 
 def _choose(option: str, value: str, choices: tuple[str, ...]) -> None:

@@ -76,6 +76,12 @@ def describe(
         Path | None,
         shared.PathOption(metavar="FILE", help="For --confidence: what `deixis calibrate` wrote."),
     ] = None,
+    answer: Annotated[
+        list[str] | None,
+        Option(
+            metavar="TEXT", help='For --confidence: its question and the answer, as "is the cup red? yes".'
+        ),
+    ] = None,
     detector: Annotated[
         str | None, Option(metavar="NAME", help="For images: clevr, or a Hugging Face model or folder.")
     ] = None,
@@ -133,6 +139,7 @@ def describe(
             "device": device,
             "confidence": confidence,
             "calibration": calibration,
+            "answers": dict(map(_question_and_answer, answer or ())),
         }
     )
     workers = worker_count(jobs)
@@ -161,3 +168,10 @@ def describe(
         job.save(output, fingerprint, digest_of(options, scene, target, *how), resume)
     else:
         job.show(as_json=json)
+
+
+def _question_and_answer(text: str) -> tuple[str, str]:
+    question, mark, answer = text.rpartition("?")
+    if not (mark and answer.strip(" =:")):
+        raise InputError(f'--answer takes a question and its answer, as "is the cup red? yes", not {text!r}')
+    return question + mark, answer.strip(" =:")

@@ -1,6 +1,6 @@
 """Scenes as they may really be, drawn from the model of a detector's mistakes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from deixis.logic.worlds import Flags, Floats, Indices
 from deixis.perception.floor import FLOOR_RELATIONS, relations_among
 from deixis.perception.mistakes.calibration import Calibration
 from deixis.perception.mistakes.evidence import NAME, Evidence, boxes_of, is_detection, points_of
+from deixis.perception.mistakes.facts import Fact, agreeing
 from deixis.perception.mistakes.model import Mistakes, Thing
 from deixis.scene import Scene, SceneObject, Triple
 
@@ -19,14 +20,26 @@ class Beliefs:
 
     Every scene made here has its objects in the order of `ranked`: the labelled ones, and then the detections
     by their chance of being real. Unless `floor_relations`, it doesn't list what its positions imply.
+    Where some facts are `known`, the worlds are those of that many `tries` that agree, and may be fewer.
     """
 
     def __init__(
-        self, scene: Scene, calibration: Calibration, count: int, seed: int, floor_relations: bool
+        self,
+        scene: Scene,
+        calibration: Calibration,
+        count: int,
+        seed: int,
+        floor_relations: bool,
+        known: Mapping[Fact, bool] | None = None,
+        tries: int | None = None,
     ) -> None:
-        self.scene, self.count, self.evidence = scene, count, Evidence(scene)
-        self._model = Mistakes(self.evidence, calibration, count, seed)
-        self.found, self.repeats, self.missed = self._model()
+        self.scene, self.count, self.evidence, self.known = scene, count, Evidence(scene), known or {}
+        self._model = Mistakes(self.evidence, calibration, tries or count, seed)
+        self._runs = self._model()
+        if known:
+            self._runs = agreeing(self._runs, self._model.values, known, count)
+            self.count = len(self._runs.found[0].there)
+        self.found, self.repeats, self.missed = self._runs
         detections = self.evidence.detections
         labelled = sorted(
             [one for one in scene.objects if not is_detection(one)], key=lambda one: (one.box or (), one.id)
@@ -64,6 +77,9 @@ class Beliefs:
         return self.scene.replace(
             objects=objects, relations=relations, maybe_relations=among(self.scene.maybe_relations)
         )
+
+    def holds(self, fact: Fact) -> Flags:
+        return fact.holds(self._runs, self._model.values)
 
     def repeated(self, id: str) -> str | None:
         """The detection that this one is a duplicate of, if it is one in most worlds."""
@@ -156,6 +172,9 @@ class Beliefs:
 
     def _likeliest(self, index: int) -> SceneObject:
         values = {kind: own[chances.argmax()] for kind, (own, chances) in self._model.readings[index].items()}
+        if any(fact.detection == index for fact in self.known):
+            drawn = [(kind, value) for kind, value, _ in self.values([self.found[index]])]
+            values |= dict(reversed(drawn))
         name, _, attributes, _ = _label(self._sources[index], values)
         return self._sources[index].replace(name=name, attributes=attributes)
 

@@ -1,0 +1,1 @@
+"""A belief over what is meant, the question that tells most, and what a reply says of it."""
