@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from deixis.api.resolving import Matches, resolve
     from deixis.description import Description, load_records
     from deixis.formats import load, save
+    from deixis.formats.rooms.messages import from_ros
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "describe",
     "describe_all",
     "describe_many",
+    "from_ros",
     "load",
     "load_records",
     "resolve",
@@ -43,6 +45,7 @@ _LAZY = {
     "api.resolving": ("Matches", "resolve"),
     "description": ("Description", "load_records"),
     "formats": ("load", "save"),
+    "formats.rooms.messages": ("from_ros",),
 }
 
 if not TYPE_CHECKING:

@@ -42,8 +42,8 @@ def test_options_are_checked(write, tmp_path, refusal):
     assert "--names is for YOLO labels" in refusal(path, names=path)
     assert "--annotations is for a COCO results list" in refusal(path, annotations=path)
     assert "--images must be a folder" in refusal(path, images=path)
-    with pytest.raises(InputError, match="there is no format 'kitti'"):
-        load(path, format="kitti")
+    with pytest.raises(InputError, match="there is no format 'waymo'"):
+        load(path, format="waymo")
 
 
 def test_format_overrides_the_suffix(write, read):

@@ -13,6 +13,7 @@ from deixis.formats.json_stream import Json, JsonStream
 from deixis.formats.markup import root_tag
 from deixis.formats.packing import is_packed, suffix_of
 from deixis.formats.pictures import is_picture
+from deixis.formats.room_signs import is_ros, is_vla_table, text_format
 from deixis.formats.table.layout import has_header
 
 _Fields = dict[str, msgspec.Raw]
@@ -29,6 +30,9 @@ SUFFIXES = {
     "cvat": (".xml",),
     "labelme": (".json",),
     "csv": (".csv", ".tsv"),
+    "kitti": (".txt",),
+    "vla-3d": (".csv", ".json"),
+    "ros": (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".txt"),
 }
 LABEL_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 _MOST_KEYS = 1000  # of a top object that shows no format
@@ -45,11 +49,17 @@ def detect(path: Path) -> str | None:
             return _json_format(path)
         case ".jsonl" | ".ndjson":
             start = read_start(path)  # a broken line is left for the reader to explain
+            if is_ros(start):
+                return "ros"
             return None if _JSON_LINE.match(start) and not _SCENE_KEY.search(start) else "deixis"
         case ".xml":
             return {"annotation": "voc", "annotations": "cvat"}.get(root_tag(path))
         case ".csv" | ".tsv":
-            return "csv" if has_header(path) else None
+            return "vla-3d" if is_vla_table(read_start(path)) else "csv" if has_header(path) else None
+        case ".yaml" | ".yml" if is_ros(read_start(path)):
+            return "ros"
+        case ".txt" if format := text_format(read_start(path)):
+            return format
         case ".yaml" | ".yml" | ".data" if not is_packed(path):
             return "yolo" if _NAMES_KEY.search(read_start(path)) else None
         case ".txt" if not is_packed(path):
@@ -94,6 +104,8 @@ def _file_format(top: _Fields) -> str | None:
         return "deixis"
     if ("categories" in top and "images" in top) or "bbox" in _first(top.get("annotations")):
         return "coco"
+    if {"scene_name", "regions"} <= top.keys():
+        return "vla-3d"
     if "shapes" in top:
         return "labelme"
     if "scenes" in top:
@@ -107,6 +119,9 @@ def _record_format(record: _Fields) -> str | None:
     """The format of a file whose first image, or first detection, is this."""
     if {"image_id", "category_id"} <= record.keys():
         return "coco-results"
+    message = _fields(record["msg"]) if "msg" in record else record
+    if "detections" in message and ("header" in message or "results" in _first(message["detections"])):
+        return "ros"
     member = _first(record.get("objects"))
     if _is_object(record.get("relationships")) or "shape" in member or "image_filename" in record:
         return "clevr"

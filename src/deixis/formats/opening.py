@@ -17,7 +17,7 @@ from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
 from deixis.formats.pipes import spool
 from deixis.formats.reading import Reading
-from deixis.formats.registry import FORMATS, READERS, StrPath
+from deixis.formats.registry import FORMATS, IN_3D, READERS, StrPath
 from deixis.formats.source import Source, within
 from deixis.formats.survey import survey
 from deixis.text import decoding
@@ -62,8 +62,10 @@ def _opened(given: Path | None, format: str | None, source_of: Callable[..., Sou
         format = _settle_format(source, format)
         if source.annotations and format != "coco-results":
             raise InputError(f"--annotations is for a COCO results list, but this is in the {format} format")
-        if source.names and format != "yolo":
-            raise InputError(f"--names is for YOLO labels, but this is in the {format} format")
+        if source.names and format not in ("yolo", "ros"):
+            raise InputError(
+                f"--names is for YOLO labels or ROS messages, but this is in the {format} format"
+            )
         if source.columns and format != "csv":
             raise InputError(f"--columns is for a table, but this is in the {format} format")
     return Reading(source, format, importlib.import_module(f"deixis.formats.{READERS[format]}"))
@@ -102,8 +104,8 @@ def _settle_format(source: Source, format: str | None) -> str:
     if source.input.is_dir():
         format, source.files = survey(source, format)
     format = format or detect(source.input)
-    # Where only one format has this suffix, its reader can say what is wrong with the file.
-    owners = [name for name, suffixes in SUFFIXES.items() if suffix_of(source.input) in suffixes]
+    # Where only one format for pictures has this suffix, its reader can say what is wrong with the file.
+    owners = [name for name in FORMATS if name not in IN_3D and suffix_of(source.input) in SUFFIXES[name]]
     if format is None and len(owners) == 1:
         return owners[0]
     if format is None and is_picture(source.input.name):

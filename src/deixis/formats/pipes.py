@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from deixis.formats.detection import SUFFIXES
+from deixis.formats.files import read_start
 from deixis.formats.packing import Unpacked
+from deixis.formats.room_signs import text_format
 from deixis.text import text_stream
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -20,7 +22,7 @@ def spool(pipe: BinaryIO, folder: Path, format: str | None) -> Path:
     with path.open("wb") as file:
         file.write(start)
         shutil.copyfileobj(pipe, file)
-    suffix = _suffix(path) if format in (None, "deixis") else SUFFIXES[format][0]
+    suffix = _suffix(path) if format in (None, "deixis", "ros") else SUFFIXES[format][0]
     return path.rename(folder / f"stdin{suffix}{packing}")
 
 
@@ -31,4 +33,6 @@ def _suffix(path: Path) -> str:
         first = next(written, "")
         if first.startswith("{") and first.endswith("}") and next(written, "").startswith("{"):
             return ".jsonl"
+    if text_format(read_start(path)) and not first.startswith(("{", "[")):
+        return ".txt"
     return {"{": ".json", "[": ".json", "": ".json", "<": ".xml"}.get(first[:1], ".csv")

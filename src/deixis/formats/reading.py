@@ -16,7 +16,8 @@ from deixis.formats.scratch import SeenIds
 from deixis.formats.source import Source, within
 from deixis.scene import Scene
 
-_JOINED = ("visual-genome", "yolo")  # their readers take all of `Source.files` at once, and have `files_read`
+# Their readers take all of `Source.files` at once, and have `files_read`.
+_JOINED = ("visual-genome", "yolo", "vla-3d")
 _FILE_A_SCENE = ("voc", "labelme")
 
 

@@ -14,7 +14,11 @@ READERS = {
     "cvat": "cvat",
     "labelme": "labelme",
     "csv": "table.reader",
+    "kitti": "rooms.kitti",
+    "vla-3d": "rooms.vla3d",
+    "ros": "rooms.ros",
 }
 FORMATS = tuple(READERS)
+IN_3D = ("kitti", "vla-3d", "ros")
 
 StrPath = str | os.PathLike[str]

@@ -296,7 +296,8 @@ class Source:
         slack = 0.005 if scene.normalized else _OVERHANG
         for member in scene.objects:
             if member.box is None:
-                self.note("objects without a box, kept", f"scene {id}, object {member.id}")
+                if not (scene.up and member.position):
+                    self.note("objects without a box, kept", f"scene {id}, object {member.id}")
                 continue
             x1, y1, x2, y2 = member.box
             if x1 == x2 or y1 == y2:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deixis.errors import InputError
 from deixis.formats.detection import LABEL_SUFFIXES, SUFFIXES, detect
-from deixis.formats.files import visible_files
+from deixis.formats.files import read_start, visible_files
 from deixis.formats.own_output import is_own_output, is_saved_scenes
 from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
@@ -31,6 +31,10 @@ def survey(source: Source, format: str | None) -> tuple[str, list[Path]]:
         # The reader says what is wrong with a broken file, and with all of them if `--format` fits none.
         suspects = [path for path in broken if suffix_of(path) in SUFFIXES[format]]
         chosen = sorted(found[format] + suspects) if format in found else files
+    if format == "kitti":  # so has one of these, beside the others
+        folders = {path.parent for path in chosen}
+        blank = (path for path in found.get(None, ()) if path.parent in folders and _is_blank_text(path))
+        chosen = sorted({*chosen, *blank})
     if not chosen:
         raise InputError(f"holds no {' or '.join(SUFFIXES[format])} files")
     passed_over = set(files) - set(chosen)
@@ -39,6 +43,10 @@ def survey(source: Source, format: str | None) -> tuple[str, list[Path]]:
             if path in passed_over and (kind or suffix_of(path) in SUFFIXES[format]):
                 source.note(f"files that aren't in the {format} format, left out", source.relative(path))
     return format, chosen
+
+
+def _is_blank_text(path: Path) -> bool:
+    return suffix_of(path) == ".txt" and not read_start(path).strip()
 
 
 def _files(folder: Path, suffixes: Collection[str], is_chosen: bool) -> list[Path]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from deixis.errors import InputError
 from deixis.formats.files import is_whole_number, number, read_lines
 from deixis.formats.packing import Unpacked
-from deixis.formats.rooms.signs import KITTI_CALIBRATION
+from deixis.formats.room_signs import KITTI_CALIBRATION
 from deixis.formats.source import Source, within
 from deixis.scene import Scene, SceneObject
 

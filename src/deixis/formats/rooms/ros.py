@@ -21,7 +21,7 @@ _RULE = re.compile(r"(\s+total count: \d+)?---\s*$")
 
 def read(source: Source) -> Iterator[Scene]:
     with within(source.names or ""):
-        names = source.names and read_config(source.names).names
+        names = read_config(source.names).names if source.names else None
     number = 0
     for line, written in _documents(source):
         with source.skippable(f"message {number}" if line is None else f"the message at line {line}"):
@@ -59,7 +59,8 @@ def _documents(source: Source) -> Iterator[tuple[int | None, str | bytes]]:
 
 
 def _between_rules(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    start, held, size = 1, [], 0
+    held: list[str] = []
+    start, size = 1, 0
     for line, text in lines:
         if _RULE.match(text):
             yield start, "".join(held)
