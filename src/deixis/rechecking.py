@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,9 +13,7 @@ from deixis.errors import ExpressionError
 from deixis.scene import Scene, SceneObject
 from deixis.text import as_seen
 
-_BATCH = 20_000  # records checked together: each call of `check` goes through all the scenes once
 _SLACK = 0.02  # pixels that rounding may move a box
-_MEANING = ("closed_world", "incomplete", "config")
 _VARIABLE = re.compile(r'"(?:[^"\\]|\\.)*"|\bz(\d)(?=\s*[,)])')  # a quoted name is passed over whole
 
 _CAUSES = {"wrong": "whose sentence is now wrong", "ambiguous": "whose sentence is now ambiguous"}
@@ -33,6 +30,9 @@ class Recheck:
 
     def __init__(self, scenes: Mapping[str, Scene], format: str = "", *, landmarks: bool = False) -> None:
         """`format` is the labels', if known. With `landmarks`, each unique landmark is proved so anew."""
+        from deixis.api.checking import Checker  # NumPy is slow to load
+
+        self._checker = Checker(scenes)
         self.left_out: Counter[str] = Counter()
         self.notes: Counter[str] = Counter()
         self.first_fault = ""
@@ -41,22 +41,12 @@ class Recheck:
         self._landmarks = landmarks
 
     def current(self, records: Iterable[Description]) -> Iterator[Description]:
-        rest = iter(records)
-        while batch := list(islice(rest, _BATCH)):
-            verdicts = self._verdicts(batch)
-            unread = {
-                place: replace(record, text=None)
-                for place, record in enumerate(batch)
-                if place in verdicts and verdicts[place].outcome == "not_understood"
-            }
-            # The user's own English is read no better than the program that it was written for.
-            of_programs = self._verdicts([unread.get(place) for place in range(len(batch))]) if unread else {}
-            for place, record in enumerate(batch):
-                try:
-                    yield self._current(record, verdicts.get(place), of_programs.get(place))
-                except _StaleError as stale:
-                    self.left_out[stale.args[0]] += 1
-                    self.first_fault = self.first_fault or f"record {record.id}: {stale.args[1]}"
+        for record in records:
+            try:
+                yield self._current(record)
+            except _StaleError as stale:
+                self.left_out[stale.args[0]] += 1
+                self.first_fault = self.first_fault or f"record {record.id}: {stale.args[1]}"
 
     def lines(self) -> list[str]:
         """For a person."""
@@ -67,27 +57,24 @@ class Recheck:
         causes = "; ".join(f"{count:,} {cause}" for cause, count in self.left_out.most_common())
         return f"{causes} (first: {self.first_fault}): give the labels that were described, or describe again"
 
-    def _verdicts(self, records: Iterable[Description | None]) -> dict[int, "deixis.Verdict"]:
-        said = {place: each for place, each in enumerate(records) if each and (each.text or each.program)}
-        return dict(zip(said, deixis.check(said.values(), self._scenes.values()), strict=True))
-
-    def _current(
-        self, record: Description, verdict: "deixis.Verdict | None", of_program: "deixis.Verdict | None"
-    ) -> Description:
+    def _current(self, record: Description) -> Description:
         scene = self._scene(record)
+        verdict = self._checker.verdict(record)
+        is_unread = verdict is not None and verdict.outcome == "not_understood"
+        # The user's own English is read no better than the program that it was written for.
+        of_program = self._checker.verdict(replace(record, text=None)) if is_unread else None
         is_negative = record.status == "no_target"
         members = {member.id: member for member in scene.objects}
         if gone := [each.id for each in meant_by(record) if each.id not in members]:
             raise _StaleError("whose object is gone", f"scene {scene.id} has no object {gone[0]}")
         changed = _changed(record, scene, members, of_program or verdict)
-        is_unread = verdict is not None and verdict.outcome == "not_understood"
         if verdict is None or is_unread or (record.status == "likely" and verdict.outcome != "ok"):
             if changed:  # nothing proves the record of the object as it is now
                 raise _StaleError("whose object has changed", f"object {changed[0]} has another box or name")
             if of_program and of_program.outcome == "not_understood":
                 raise _StaleError(_CAUSES["wrong"], of_program.reason)
             if verdict and not is_unread:
-                self._refuse_unlikely(record, verdict, scene, members)
+                self._refuse_unlikely(record, verdict, members)
         elif verdict.outcome != "ok":
             raise _StaleError(_CAUSES[verdict.outcome], verdict.reason)
         landmarks = [self._landmark(record, place, scene, members) for place in range(len(record.landmarks))]
@@ -115,10 +102,10 @@ class Recheck:
         return scene
 
     def _refuse_unlikely(
-        self, record: Description, verdict: "deixis.Verdict", scene: Scene, members: Mapping[str, SceneObject]
+        self, record: Description, verdict: "deixis.Verdict", members: Mapping[str, SceneObject]
     ) -> None:
         """It was never proved, so doubtful rivals are no news. One that surely fits, and is as real, is."""
-        found = self._resolved(record, verdict.expression, scene)
+        found = self._checker.matches(record, verdict.expression)
         if record.target not in found.possible:
             raise _StaleError(_CAUSES["wrong"], verdict.reason)
         least = members[record.target].score or 0
@@ -135,7 +122,7 @@ class Recheck:
         unique = landmark.unique
         if changed or (unique and self._landmarks and record.status == "unique" and record.program):
             try:
-                found = self._resolved(record, _about(record.program or "", place + 1), scene)
+                found = self._checker.matches(record, _about(record.program or "", place + 1))
             except ExpressionError:
                 found = deixis.Matches([], [])
             if changed and landmark.id not in found.certain:
@@ -144,12 +131,6 @@ class Recheck:
                 )
             unique = unique and found.possible == [landmark.id] and not found.unlabelled
         return replace(landmark, unique=unique, **_labels(landmark, members[landmark.id], scene))
-
-    def _resolved(self, record: Description, expression: str, scene: Scene) -> "deixis.Matches":
-        """`check` has seen the record's settings by now, and refused any that name a file."""
-        settings = {name: record.settings[name] for name in _MEANING if name in record.settings}
-        context = self._scenes.values()
-        return deixis.resolve(scene, expression, context=context, language=record.language, **settings)
 
 
 def meant_by(record: Description) -> list[Landmark]:

@@ -1,6 +1,6 @@
 """Check saved sentences and programs against scenes that may have changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
@@ -12,6 +12,7 @@ from deixis.api.speaker import objects_named
 from deixis.description import Description
 from deixis.english.phrasebook import Others
 from deixis.errors import ExpressionError, InputError
+from deixis.formats.shelves import by_id
 from deixis.language.presence import MARGINS
 from deixis.language.view import View
 from deixis.scene import Scene
@@ -37,27 +38,43 @@ def check(
 
     A record is read under its own settings, unless `options` replace them.
     """
-    by_id = {scene.id: scene for scene in Options.of(options, MeaningKeywords).watching_names(scenes)}
-    setups: dict[bytes, tuple[Options, Others]] = {}
-    view: View | None = None
-    last = None
-    for record in records:
-        expression = record.text or record.program
-        if not expression:
-            continue
-        if record.scene not in by_id:
-            yield Verdict(record.id, expression, "wrong", f"the input has no scene {record.scene}")
-            continue
-        setting = msgspec.json.encode([record.language, record.settings])
-        if setting not in setups:
-            checked = _options(record, dict(options))
-            setups[setting] = checked, labels_of(by_id.values(), checked)
-        if view is None or last != (setting, record.scene):
-            view, last = setups[setting][0].view(by_id[record.scene]), (setting, record.scene)
+    checker = Checker(by_id(Options.of(options, MeaningKeywords).watching_names(scenes)), **options)
+    yield from filter(None, map(checker.verdict, records))
+
+
+class Checker:
+    """Reads records against scenes, one at a time. It keeps the view of the last scene only."""
+
+    def __init__(self, scenes: Mapping[str, Scene], **options: Unpack[MeaningKeywords]) -> None:
+        self._scenes, self._given = scenes, dict(options)
+        self._setups: dict[bytes, tuple[Options, Others]] = {}
+        self._last: tuple[tuple[bytes, str], View] | None = None
+
+    def verdict(self, record: Description) -> Verdict | None:
+        """None if it has neither text nor program."""
+        if not (expression := record.text or record.program):
+            return None
+        if record.scene not in self._scenes:
+            return Verdict(record.id, expression, "wrong", f"the input has no scene {record.scene}")
+        view, others = self._reading(record)
         try:
-            yield _verdict(record, expression, matches(expression, view, setups[setting][1]), view)
+            return _verdict(record, expression, matches(expression, view, others), view)
         except ExpressionError as error:
-            yield Verdict(record.id, expression, "not_understood", str(error))
+            return Verdict(record.id, expression, "not_understood", str(error))
+
+    def matches(self, record: Description, expression: str) -> Matches:
+        """Of any expression, in the record's scene and under its settings."""
+        return matches(expression, *self._reading(record))
+
+    def _reading(self, record: Description) -> tuple[View, Others]:
+        setting = msgspec.json.encode([record.language, record.settings])
+        if setting not in self._setups:
+            checked = _options(record, self._given)
+            self._setups[setting] = checked, labels_of(self._scenes.values(), checked)
+        options, others = self._setups[setting]
+        if self._last is None or self._last[0] != (setting, record.scene):
+            self._last = (setting, record.scene), options.view(self._scenes[record.scene])
+        return self._last[1], others
 
 
 def _options(record: Description, given: dict[str, Any]) -> Options:

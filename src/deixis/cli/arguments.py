@@ -1,7 +1,7 @@
 """The arguments that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial, wraps
 from inspect import Parameter, Signature, signature
@@ -90,9 +90,9 @@ def reads_labels(command: Callable[..., None]) -> Callable[..., None]:
     return with_options
 
 
-def pick_scene(scenes: list[Scene], wanted: str | None, path: Path) -> Scene:
-    for scene in scenes:
-        if scene.id == wanted or (wanted is None and len(scenes) == 1):
+def pick_scene(scenes: Collection[Scene], wanted: str | None, path: Path) -> Scene:
+    for scene in scenes if wanted is not None or len(scenes) == 1 else ():
+        if wanted in (scene.id, None):
             return scene
     ids = some_of([scene.id for scene in scenes])
     if wanted is None:

@@ -36,7 +36,7 @@ def check(
         "config": config,
     }
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    labels = list(reader.open(scenes))
+    labels = reader.open(scenes)
     outcomes: Counter[str] = Counter()
     for verdict in deixis.check(load_records(records), labels, **options):
         outcome = verdict.outcome.replace("_", " ")

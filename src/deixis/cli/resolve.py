@@ -9,6 +9,7 @@ import deixis
 from deixis.cli import arguments as shared
 from deixis.cli.terminal import printable, tell
 from deixis.errors import ExpressionError
+from deixis.formats.shelves import by_id
 from deixis.text import as_seen
 
 
@@ -32,7 +33,7 @@ def resolve(
 
     partly_labelled = shared.split_commas(incomplete)
     watch = Options.of({"incomplete": partly_labelled, "config": config}).watching_names
-    scenes = list(watch(reader.open(input)))
+    scenes = by_id(watch(reader.open(input))).values()
     chosen = shared.pick_scene(scenes, scene, input)
     try:
         matches = deixis.resolve(

@@ -5,7 +5,16 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from deixis.description import Description
-from deixis.exports.dataset import Dataset, Picture, Writer, as_json, origin, sentences, write_lines
+from deixis.exports.dataset import (
+    Dataset,
+    Picture,
+    Pictures,
+    Writer,
+    origin,
+    sentences,
+    write_lines,
+    write_list,
+)
 from deixis.exports.presets import NONE, Preset
 
 _TOKEN = re.compile(r"<([^<>]+)>|\[(/?[A-Z_]{3,})\]")
@@ -51,10 +60,10 @@ def chat_writer(dataset: Dataset, preset: Preset, as_list: bool) -> Writer:
             **origin(record),
         }
 
-    def write(file: BinaryIO, pictures: list[Picture]) -> None:
+    def write(file: BinaryIO, pictures: Pictures) -> None:
         rows = (row(*pair) for pair in sentences(pictures))
         if as_list:
-            file.write(b"[\n" + b",\n".join(map(as_json, rows)) + b"\n]\n")
+            write_list(file, rows, b"\n")
         else:
             write_lines(file, rows)
 

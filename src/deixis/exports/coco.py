@@ -1,34 +1,48 @@
 """What MDETR and RefCOCO share: COCO's tables, whose ids must be whole numbers."""
 
 import re
-from collections.abc import Hashable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any, BinaryIO
 
-from deixis.exports.dataset import Dataset, Picture, Thing
+from deixis.exports.dataset import Dataset, Picture, Thing, as_json, write_list
 from deixis.formats.own_output import MADE_BY
+from deixis.formats.scratch import SeenIds
 
-_Key = TypeVar("_Key", bound=Hashable)
 
+class _Ids:
+    """The original ids `will_do` if each is a whole number of its own. Else they are numbered from 1."""
 
-def _numbered(given: Mapping[_Key, object]) -> dict[_Key, int]:
-    """The original ids if each is a whole number of its own, else numbers from 1."""
-    texts = [str(id) for id in given.values()]
-    if len(set(texts)) == len(texts) and all(re.fullmatch("0|[1-9][0-9]{0,17}", text) for text in texts):
-        return dict(zip(given, map(int, texts), strict=True))
-    return {key: number for number, key in enumerate(given, start=1)}
+    def __init__(self, first: Iterable[str] = ()) -> None:
+        self.will_do = True
+        self._seen = SeenIds()
+        self.add(first)
+
+    def add(self, ids: Iterable[str]) -> None:
+        self.will_do = self.will_do and all(
+            re.fullmatch("0|[1-9][0-9]{0,17}", id) and self._seen.add(id) for id in ids
+        )
 
 
 class Catalog:
     """Made for a whole data set, so that its splits agree on every id."""
 
     def __init__(self, dataset: Dataset) -> None:
-        things = {
-            (picture.scene, id): thing for picture in dataset.pictures for id, thing in picture.things.items()
+        self._images, self._annotations, kinds = _Ids(), _Ids(), set[tuple[str, str]]()
+        for picture in dataset.pictures:
+            self._images.add([picture.scene])
+            self._annotations.add(picture.things)
+            kinds.update((thing.name, str(thing.category_id)) for thing in picture.things.values())
+        are_kept = _Ids(id for _, id in kinds).will_do
+        self._category_ids = {
+            kind: int(kind[1]) if are_kept else number for number, kind in enumerate(sorted(kinds), start=1)
         }
-        kinds = sorted({(thing.name, str(thing.category_id)) for thing in things.values()})
-        self.image_ids = _numbered({picture.scene: picture.scene for picture in dataset.pictures})
-        self.annotation_ids = _numbered({key: thing.id for key, thing in things.items()})
-        self._category_ids = _numbered({kind: kind[1] for kind in kinds})
+
+    def image_id(self, picture: Picture) -> int:
+        return int(picture.scene) if self._images.will_do else picture.number
+
+    def annotation_ids(self, picture: Picture) -> dict[str, int]:
+        numbered = enumerate(picture.things, start=picture.things_before + 1)
+        return {id: int(id) if self._annotations.will_do else number for number, id in numbered}
 
     def category_id(self, thing: Thing) -> int:
         return self._category_ids[thing.name, str(thing.category_id)]
@@ -50,12 +64,16 @@ class Catalog:
             "target": thing.id,
         }
 
-    def file(self, images: list[dict[str, Any]], annotations: list[dict[str, Any]]) -> dict[str, Any]:
+    def write(self, file: BinaryIO, images: Iterable[Any], annotations: Iterable[Any]) -> None:
         categories = sorted((id, name) for (name, _), id in self._category_ids.items())
-        return {
-            "info": {"description": MADE_BY},
+        tables: dict[str, Iterable[Any]] = {
             "licenses": [],
             "images": images,
             "annotations": annotations,
             "categories": [{"id": id, "name": name} for id, name in categories],
         }
+        file.write(b'{"info": ' + as_json({"description": MADE_BY}))
+        for name, rows in tables.items():
+            file.write(b", " + as_json(name) + b": ")
+            write_list(file, rows)
+        file.write(b"}")

@@ -2,13 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
 from deixis.description import Box, Description
 from deixis.errors import InputError
+from deixis.formats.shelves import Shelves
 from deixis.rechecking import meant_by
+from deixis.scene import Scene
 
 
 class Mask(NamedTuple):
@@ -32,7 +34,10 @@ class Thing:
 
 @dataclass(slots=True)
 class Picture:
-    """`described_as` is its name in the records, or else its scene's id."""
+    """`described_as` is its name in the records, or else its scene's id.
+
+    `number` counts a data set's pictures from 1, and `things_before` the things of those before it.
+    """
 
     scene: str
     described_as: str
@@ -41,6 +46,8 @@ class Picture:
     height: int | None
     path: str | None = None
     split: str = "train"
+    number: int = 0
+    things_before: int = 0
     records: list[Description] = field(default_factory=list)
     things: dict[str, Thing] = field(default_factory=dict)
 
@@ -86,20 +93,56 @@ def _cuts_whole_words(text: str, start: int, end: int) -> bool:
     return 0 <= start < end <= len(text) and not inside_word
 
 
-@dataclass
 class Dataset:
-    """`notes` counts what a user should know of the sentences that were written."""
+    """The pictures wait on disk. `notes` counts what a user should know of the sentences that were written.
 
-    pictures: list[Picture]
-    landmarks: bool
-    notes: Counter[str] = field(default_factory=Counter)
+    `scenes` are the labels, if they were given. `rename` gives a picture its last name as it is taken out.
+    """
 
-    def has_sets(self) -> bool:
+    def __init__(self, scenes: Mapping[str, Scene] | None, landmarks: bool) -> None:
+        self.scenes, self.landmarks = scenes, landmarks
+        self.rename: Callable[[Picture], str | None] = lambda picture: picture.name
+        self.clear()
+
+    def clear(self) -> None:
+        self.notes: Counter[str] = Counter()
+        self.sentences: Counter[str] = Counter()
+        """By split."""
+        self.has_sets = False
         """Then a table has their columns, in every split."""
-        return any(record.targets for _, record in sentences(self.pictures))
+        self._shelves: Shelves[Picture] = Shelves()
+        self._pictures = self._things = 0
+
+    def add(self, picture: Picture) -> None:
+        picture.number, picture.things_before = self._pictures + 1, self._things
+        self._pictures += 1
+        self._things += len(picture.things)
+        self.sentences[picture.split] += len(picture.records)
+        self.has_sets |= any(record.targets for record in picture.records)
+        self._shelves.add(picture.split, picture)
+
+    @property
+    def pictures(self) -> "Pictures":
+        return Pictures(self, None)
+
+    def read(self, split: str | None) -> Iterator[Picture]:
+        for picture in self._shelves if split is None else self._shelves[split]:
+            picture.name = self.rename(picture)
+            yield picture
 
 
-Writer = Callable[[BinaryIO, list[Picture]], None]
+@dataclass(frozen=True)
+class Pictures:
+    """Those of one split, or all. Each time that they are gone through, they are read from disk."""
+
+    dataset: Dataset
+    split: str | None
+
+    def __iter__(self) -> Iterator[Picture]:
+        return self.dataset.read(self.split)
+
+
+Writer = Callable[[BinaryIO, Pictures], None]
 """Writes some of a data set's pictures to one file."""
 
 
@@ -122,3 +165,11 @@ def as_json(value: Any) -> bytes:
 
 def write_lines(file: BinaryIO, rows: Iterable[Any]) -> None:
     file.writelines(as_json(row) + b"\n" for row in rows)
+
+
+def write_list(file: BinaryIO, rows: Iterable[Any], margin: bytes = b"") -> None:
+    """As one JSON list. A `margin` of a newline gives each row a line."""
+    file.write(b"[" + margin)
+    comma = b"," + (margin or b" ")
+    file.writelines(comma * bool(place) + as_json(row) for place, row in enumerate(rows))
+    file.write(margin + b"]" + margin)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +13,8 @@ from deixis.errors import InputError
 from deixis.exports.dataset import Picture, Thing
 from deixis.exports.exclusion import Exclusions
 from deixis.formats.pictures import picture_of
+from deixis.formats.scratch import SeenIds
+from deixis.formats.shelves import Shelves
 from deixis.rechecking import meant_by
 from deixis.scene import Scene, SceneObject
 
@@ -26,47 +30,56 @@ class Needs(NamedTuple):
 
 
 def distinct(records: Iterable[Description]) -> Iterator[Description]:
-    seen: set[str] = set()
+    seen = SeenIds()
     for record in records:
-        if record.id in seen:
+        if not seen.add(record.id):
             raise InputError(f"two records have the id {record.id}: export each run of `describe` by itself")
-        seen.add(record.id)
         yield record
 
 
 def gather(
-    records: Iterable[Description], scenes: Mapping[str, Scene] | None, needs: Needs, exclusions: Exclusions
-) -> tuple[list[Picture], Counter[str]]:
-    pictures: dict[str, Picture] = {}
-    left_out: Counter[str] = Counter()
-    for record in records:
-        picture = pictures.get(record.scene) or pictures.setdefault(record.scene, _picture(record, scenes))
-        if scenes is None and record.image and record.image != picture.name:
-            raise InputError(f"scene {record.scene} has two pictures, {picture.name} and {record.image}")
-        if cause := "of excluded images" if exclusions.has(picture) else _obstacle(record, picture, needs):
-            left_out[cause] += 1
-            continue
-        picture.records.append(replace(record, settings={}, clauses=None))  # most of a record's memory
+    records: Iterable[Description],
+    scenes: Mapping[str, Scene] | None,
+    needs: Needs,
+    exclusions: Exclusions,
+    left_out: Counter[str],
+) -> Iterator[Picture]:
+    """In the order of their first records. What can't be held is counted in `left_out`."""
+    by_scene: Shelves[list[Description]] = Shelves()
+    for id, run in groupby(records, attrgetter("scene")):
+        # Without what takes most of a record's room.
+        by_scene.add(id, [replace(record, settings={}, clauses=None) for record in run])
+    for id in by_scene.keys():  # noqa: SIM118
+        own = list(chain.from_iterable(by_scene[id]))
+        scene = None if scenes is None else scenes[id]
+        picture = _picture(own[0], scene)
+        is_excluded = exclusions.has(picture)
+        for record in own:
+            if scene is None and record.image and record.image != picture.name:
+                raise InputError(f"scene {id} has two pictures, {picture.name} and {record.image}")
+            if cause := "of excluded images" if is_excluded else _obstacle(record, picture, needs):
+                left_out[cause] += 1
+            else:
+                picture.records.append(record)
+        if picture.records:
+            _furnish(picture, scene)
+            yield picture
+
+
+def _furnish(picture: Picture, scene: Scene | None) -> None:
+    for record in picture.records:
         target = Landmark(record.target, record.name, record.category_id, record.box)
         _add_things(picture, record.landmarks if record.targets else [target, *record.landmarks])
-    kept = [picture for picture in pictures.values() if picture.records]
-    for picture in kept:
-        if scenes and not scenes[picture.scene].normalized:
-            # A nameless crowd is a region to ignore, and no class.
-            _add_things(
-                picture, (each for each in scenes[picture.scene].objects if each.name or not each.crowd)
-            )
-        # Last, since a set gives all its members the name and class of one.
-        _add_things(
-            picture, (each for record in picture.records if record.targets for each in meant_by(record))
-        )
-    return kept, left_out
+    if scene and not scene.normalized:
+        # A nameless crowd is a region to ignore, and no class.
+        _add_things(picture, (each for each in scene.objects if each.name or not each.crowd))
+    # Last, since a set gives all its members the name and class of one.
+    _add_things(picture, (each for record in picture.records if record.targets for each in meant_by(record)))
 
 
-def _picture(record: Description, scenes: Mapping[str, Scene] | None) -> Picture:
+def _picture(record: Description, scene: Scene | None) -> Picture:
     name, width, height, path = record.image, record.width, record.height, None
-    if scenes is not None:
-        scene = scenes[record.scene]
+    if scene is not None:
         path = picture_of(scene)
         name = (scene.image if path else name) or name or scene.image
     described_as = record.image or name or record.scene

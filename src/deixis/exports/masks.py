@@ -15,11 +15,13 @@ from deixis.formats.shapes import around_points
 _SLACK = 0.02  # pixels that rounding may move a box
 
 
-def add_masks(pictures: Sequence[Picture], outlines: Outlines) -> None:
-    for picture in pictures:
-        placed = [_in_pixels(outline, picture) for outline in outlines[picture.scene]]
-        for thing in picture.things.values():
-            thing.mask = _mask(thing, placed)
+def add_masks(picture: Picture, outlines: Outlines) -> None:
+    placed = [_in_pixels(outline, picture) for outline in outlines[picture.scene]]
+    by_id: dict[str, list[Outline]] = {}
+    for outline in placed:
+        by_id.setdefault(outline.id, []).append(outline)
+    for thing in picture.things.values():
+        thing.mask = _mask(_alike(thing, by_id.get(thing.id, [])) or _alike(thing, placed))
 
 
 def _in_pixels(outline: Outline, picture: Picture) -> Outline:
@@ -30,13 +32,15 @@ def _in_pixels(outline: Outline, picture: Picture) -> Outline:
     return Outline(outline.id, around_points(polygon), [polygon])
 
 
-def _mask(thing: Thing, outlines: list[Outline]) -> Mask | None:
-    alike = [
+def _alike(thing: Thing, outlines: list[Outline]) -> list[Outline]:
+    return [
         outline
         for outline in outlines
         if all(abs(theirs - ours) <= _SLACK for theirs, ours in zip(outline.box, thing.box, strict=True))
     ]
-    alike = [outline for outline in alike if outline.id == thing.id] or alike
+
+
+def _mask(alike: list[Outline]) -> Mask | None:
     if len(alike) != 1:
         return None
     segmentation, area = alike[0].segmentation, alike[0].area

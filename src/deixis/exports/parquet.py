@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from pyarrow import parquet
 
-from deixis.exports.dataset import Dataset, Picture, Writer
+from deixis.exports.dataset import Dataset, Picture, Pictures, Writer
 from deixis.exports.pictures import content_of
 from deixis.rechecking import meant_by
 
@@ -47,25 +47,25 @@ _SCHEMA = pa.schema(
 )
 _OF_SETS = {"targets": pa.list_(_TEXT), "boxes": pa.list_(_NUMBERS), "segmentations": pa.list_(_TEXT)}
 _GROUP_BYTES = 64 << 20  # a reader unpacks a whole group of rows at once
-_ROW_BYTES = 1000
+_ROW_BYTES = 8000  # as Python objects
 
 
 def writer(dataset: Dataset) -> Writer:
     dataset.notes["have no picture inside: --scenes and --images say where to find them"] += sum(
         len(picture.records) for picture in dataset.pictures if not picture.path
     )
-    more = pa.schema(_OF_SETS if dataset.has_sets() else {})
+    more = pa.schema(_OF_SETS if dataset.has_sets else {})
     return partial(_write, schema=pa.schema([*_SCHEMA, *more], _SCHEMA.metadata))
 
 
-def _write(file: BinaryIO, pictures: list[Picture], schema: pa.Schema) -> None:
+def _write(file: BinaryIO, pictures: Pictures, schema: pa.Schema) -> None:
     # A dictionary with room for a group's pictures stores each once, however many sentences it has.
     with parquet.ParquetWriter(file, schema, dictionary_pagesize_limit=2 * _GROUP_BYTES) as output:
         for rows in _groups(pictures):
             output.write_table(pa.Table.from_pylist(rows, schema))
 
 
-def _groups(pictures: list[Picture]) -> Iterator[list[dict[str, Any]]]:
+def _groups(pictures: Pictures) -> Iterator[list[dict[str, Any]]]:
     rows, size = [], 0
     for picture in pictures:
         content = content_of(picture)

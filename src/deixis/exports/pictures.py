@@ -1,13 +1,15 @@
 """Pictures as a trainer meets them: by a path that opens, and with pixels that the boxes fit."""
 
 import io
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from deixis.exports.dataset import Picture
 from deixis.formats.bounds import Bounds, absolute
 from deixis.formats.pictures import as_labelled, read_header
 from deixis.formats.source import within
-from deixis.scene import some_of
 
 _MOST_NAMED = 20
 _NOT_FOUND = "pictures that weren't found, or can't be read (--images says where to look)"
@@ -20,23 +22,48 @@ _AS_STORED = (
     "remove their orientation)"
 )
 _RESIZED = "pictures of another size than their labels give, which the boxes may not fit"
+_RISKS = _NOT_FOUND, _UPRIGHT, _AS_STORED, _RESIZED
 
 
-def settle_pictures(pictures: list[Picture], bounds: Bounds | None, *, embedded: bool) -> list[str]:
-    """Name each by its path from the data set's folder, if that is known, and give notes on those at risk."""
-    risks = [(picture, _risk(picture, embedded)) for picture in pictures if picture.name or picture.path]
-    notes = []
-    found = [(picture, absolute(picture.path)) for picture in pictures if picture.path]
-    if bounds and found:
-        folder = bounds.folder_of([path for _, path in found])
-        for picture, path in found:
-            picture.name = path.relative_to(folder).as_posix()
-        notes.append(f"the pictures' paths start from {folder}")
-    for risk in (_NOT_FOUND, _UPRIGHT, _AS_STORED, _RESIZED):
-        if names := [str(picture.name or picture.scene) for picture, its in risks if its == risk]:
-            most = 3 if risk == _NOT_FOUND else _MOST_NAMED
-            notes.append(f"{risk}: {len(names):,} ({some_of(names, most)})")
-    return notes
+class Survey:
+    """What is learnt of the pictures' files, one at a time: where they lie, and which are at risk."""
+
+    def __init__(self, bounds: Bounds | None, *, embedded: bool) -> None:
+        self._bounds, self._embedded = bounds, embedded
+        self._folders: set[Path] = set()
+        self._counts: Counter[str] = Counter()
+        self._firsts: dict[str, list[Picture]] = {risk: [] for risk in _RISKS}
+
+    @property
+    def found_any(self) -> bool:
+        return bool(self._folders)
+
+    def add(self, picture: Picture) -> None:
+        """One that can't be read loses its path."""
+        if (picture.name or picture.path) and (risk := _risk(picture, self._embedded)):
+            self._counts[risk] += 1
+            if len(self._firsts[risk]) < (3 if risk == _NOT_FOUND else _MOST_NAMED):
+                self._firsts[risk].append(picture)
+        if picture.path:
+            self._folders.add(absolute(picture.path).parent)
+
+    @cached_property
+    def folder(self) -> Path | None:
+        """The data set's, if that is known. Ask once all are added."""
+        return self._bounds.folder_of(list(self._folders)) if self._bounds and self._folders else None
+
+    def name_of(self, picture: Picture) -> str | None:
+        if self.folder and picture.path:
+            return absolute(picture.path).relative_to(self.folder).as_posix()
+        return picture.name
+
+    def notes(self) -> Iterator[str]:
+        if self.folder:
+            yield f"the pictures' paths start from {self.folder}"
+        for risk in filter(self._counts.get, _RISKS):
+            names = [self.name_of(picture) or picture.scene for picture in self._firsts[risk]]
+            more = self._counts[risk] - len(names)
+            yield f"{risk}: {self._counts[risk]:,} ({', '.join(names)}{f' and {more} more' * bool(more)})"
 
 
 def _risk(picture: Picture, embedded: bool) -> str | None:

@@ -3,13 +3,13 @@
 import pickle
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import Any
+from typing import Any, BinaryIO
 
 from deixis.description import Description
 from deixis.exports.coco import Catalog
-from deixis.exports.dataset import Dataset, Writer, as_json, sentences
+from deixis.exports.dataset import Dataset, Pictures, Writer, sentences, write_list
 from deixis.rechecking import meant_by
 
 _NO_TARGET = -1
@@ -19,56 +19,65 @@ _PYTHON_2 = 2  # the last pickle protocol that the original loader reads
 def writers(dataset: Dataset) -> dict[str, Writer]:
     """By file name. Loaders look for the split called "unc" unless they are told another."""
     catalog = Catalog(dataset)
-    references = list(_references(dataset, catalog))
-    positives = [
-        each for each in references if isinstance(each["ann_id"], int) and each["ann_id"] != _NO_TARGET
-    ]
     for _, record in sentences(dataset.pictures):
         dataset.notes["negatives are only in grefs(unc).json"] += record.status == "no_target"
         dataset.notes["sets are only in grefs(unc).json: refs(unc).p holds one object a sentence"] += bool(
             record.targets
         )
-    contents = {
-        "instances.json": as_json(_instances(dataset, catalog)),
-        "refs(unc).p": pickle.dumps(positives, _PYTHON_2),
-        "grefs(unc).json": as_json([_generalised(reference) for reference in references]),
+    return {
+        "instances.json": lambda file, pictures: catalog.write(
+            file, _images(pictures, catalog), _annotations(pictures, catalog)
+        ),
+        "refs(unc).p": lambda file, pictures: _pickle(file, filter(_is_one, _references(pictures, catalog))),
+        "grefs(unc).json": lambda file, pictures: write_list(
+            file, map(_generalised, _references(pictures, catalog))
+        ),
     }
-    return {name: _writing(content) for name, content in contents.items()}
 
 
-def _writing(content: bytes) -> Writer:
-    return lambda file, _: file.writelines([content])
+def _is_one(reference: dict[str, Any]) -> bool:
+    return isinstance(reference["ann_id"], int) and reference["ann_id"] != _NO_TARGET
 
 
-def _instances(dataset: Dataset, catalog: Catalog) -> dict[str, Any]:
-    images, annotations = [], []
-    for picture in dataset.pictures:
-        image_id = catalog.image_ids[picture.scene]
-        images.append({**catalog.image(picture, image_id), "scene": picture.scene})
-        for thing in picture.things.values():
-            id = catalog.annotation_ids[picture.scene, thing.id]
-            annotations.append(catalog.annotation(picture, thing, id, image_id))
-    return catalog.file(images, annotations)
+def _pickle(file: BinaryIO, rows: Iterable[Any]) -> None:
+    """As one list. A pickler would remember every row, so each is pickled alone and appended."""
+    start = pickle.PROTO + bytes([_PYTHON_2])
+    file.write(start + pickle.EMPTY_LIST)
+    for row in rows:
+        file.write(pickle.dumps(row, _PYTHON_2).removeprefix(start).removesuffix(pickle.STOP) + pickle.APPEND)
+    file.write(pickle.STOP)
 
 
-def _references(dataset: Dataset, catalog: Catalog) -> Iterator[dict[str, Any]]:
+def _images(pictures: Pictures, catalog: Catalog) -> Iterator[dict[str, Any]]:
+    for picture in pictures:
+        yield {**catalog.image(picture, catalog.image_id(picture)), "scene": picture.scene}
+
+
+def _annotations(pictures: Pictures, catalog: Catalog) -> Iterator[dict[str, Any]]:
+    for picture in pictures:
+        for target, id in catalog.annotation_ids(picture).items():
+            yield catalog.annotation(picture, picture.things[target], id, catalog.image_id(picture))
+
+
+def _references(pictures: Pictures, catalog: Catalog) -> Iterator[dict[str, Any]]:
     """One for each object or set, with all its sentences, and for each negative. A set's ids are lists."""
     reference_ids, sentence_ids = count(), count()
-    for picture in dataset.pictures:
+    for picture in pictures:
+        annotation_ids = catalog.annotation_ids(picture)
         groups: dict[str | frozenset[str], list[Description]] = {}
         for record in picture.records:
             groups.setdefault(frozenset(each.id for each in meant_by(record)) or record.id, []).append(record)
         stem, suffix = posixpath.splitext(picture.name or "")
         for place, records in enumerate(groups.values()):
             ids = [each.id for each in meant_by(records[0])]
-            annotations = [catalog.annotation_ids[picture.scene, id] for id in ids] or [_NO_TARGET]
+            annotations = [annotation_ids[id] for id in ids] or [_NO_TARGET]
             categories = [catalog.category_id(picture.things[id]) for id in ids] or [_NO_TARGET]
             said = [_sentence(record, next(sentence_ids)) for record in records]
             yield {
                 "ref_id": next(reference_ids),
                 "ann_id": annotations if len(ids) > 1 else annotations[0],
                 "category_id": categories if len(ids) > 1 else categories[0],
-                "image_id": catalog.image_ids[picture.scene],
+                "image_id": catalog.image_id(picture),
                 "split": picture.split,
                 "file_name": f"{stem}_{place}{suffix}",
                 "sent_ids": [sentence["sent_id"] for sentence in said],

@@ -6,7 +6,7 @@ import json
 from functools import partial
 from typing import BinaryIO
 
-from deixis.exports.dataset import Dataset, Picture, Writer, sentences
+from deixis.exports.dataset import Dataset, Pictures, Writer, sentences
 from deixis.rechecking import meant_by
 
 _HEADER = (
@@ -17,10 +17,10 @@ _FORMULA_STARTS = tuple("=+-@")
 
 
 def writer(dataset: Dataset) -> Writer:
-    return partial(_write, with_sets=dataset.has_sets())
+    return partial(_write, with_sets=dataset.has_sets)
 
 
-def _write(file: BinaryIO, pictures: list[Picture], with_sets: bool) -> None:
+def _write(file: BinaryIO, pictures: Pictures, with_sets: bool) -> None:
     table = csv.writer(codecs.getwriter("utf-8")(file))
     table.writerow(_HEADER + ["targets", "boxes"] * with_sets)
     for picture, record in sentences(pictures):

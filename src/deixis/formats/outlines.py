@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from deixis.formats.shelves import Shelves
 from deixis.scene import Box
 
 
@@ -20,10 +21,14 @@ class Outlines:
     """By scene. In a folder, a scene whose id is taken has its file's name in front, which doesn't count."""
 
     def __init__(self) -> None:
-        self._by_scene: dict[str, list[Outline]] = {}
+        self._by_scene: Shelves[Outline] = Shelves()
 
     def add(self, scene: str | int, outline: Outline) -> None:
-        self._by_scene.setdefault(str(scene).rpartition("/")[2], []).append(outline)
+        self._by_scene.add(str(scene).rpartition("/")[2], outline)
 
     def __getitem__(self, scene: str) -> Sequence[Outline]:
-        return self._by_scene.get(scene.rpartition("/")[2], ())
+        return list(self._by_scene[scene.rpartition("/")[2]])
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._by_scene

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 _Key = TypeVar("_Key", str, int)
 
 
-def _database(owner: object, schema: str) -> sqlite3.Connection:
+def temporary_database(owner: object, schema: str) -> sqlite3.Connection:
     """SQLite touches the disk only when its cache is full, and leaves no file even if it is killed."""
     database = sqlite3.connect("", check_same_thread=False)
     database.executescript(f"PRAGMA journal_mode = OFF; {schema}")
@@ -18,7 +18,7 @@ def _database(owner: object, schema: str) -> sqlite3.Connection:
 
 class SeenIds:
     def __init__(self) -> None:
-        self._database = _database(self, "CREATE TABLE ids (id BLOB PRIMARY KEY) WITHOUT ROWID")
+        self._database = temporary_database(self, "CREATE TABLE ids (id BLOB PRIMARY KEY) WITHOUT ROWID")
 
     def add(self, id: str) -> bool:
         """Whether the id is new."""
@@ -30,7 +30,7 @@ class Groups(Generic[_Key]):
     """Records filed under keys. The records of a key keep their order."""
 
     def __init__(self) -> None:
-        self._database = _database(
+        self._database = temporary_database(
             self, "CREATE TABLE records (key, record BLOB); CREATE INDEX by_key ON records (key)"
         )
 
