@@ -64,6 +64,8 @@ class Description(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     question: str | None = None
     targets: list[str] = []
     boxes: list[Box | None] = []
+    split: str | None = None
+    video: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The record, as `json.loads` would give it."""

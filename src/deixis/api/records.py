@@ -35,6 +35,8 @@ def records(view: View, options: Options, target: int, findings: Sequence[Findin
                 image=scene.image,
                 width=scene.width,
                 height=scene.height,
+                split=scene.split,
+                video=scene.video,
                 name=member.name,
                 category_id=member.category_id,
                 box=None if negatives else in_pixels(member.box, scene),

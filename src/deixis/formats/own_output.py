@@ -26,6 +26,7 @@ _BEGINNINGS = {
     "swift": r'\{"messages": \[',
     "chat": rf'(?:\[\n)?\{{"id": {_TEXT}, "image": {_TEXT}, "width": \d+, "height": \d+, "conversations":',
     "chat, an empty split": r"\[\n\n\]\n\Z",
+    "LLaMA-Factory's list": rf'\{{\n  {_TEXT}: \{{\n    "file_name": {_TEXT},\n    "formatting": "sharegpt"',
     "csv": r"id\Wscene\Wtarget\Wsplit\Wimage\W",
     "parquet": "PAR1",
     "report": r'<!doctype html>.*<meta http-equiv="Content-Security-Policy".*Deixis</title>',
