@@ -63,6 +63,8 @@ def test_the_record():
         "question": None,
         "targets": [],
         "boxes": [],
+        "split": None,
+        "video": None,
     }
 
 
