@@ -12,6 +12,7 @@ from deixis.errors import InputWarning
 from deixis.formats.pictures import warn_of_outside
 from deixis.report.layout import Layout, Mark, lay_out
 from deixis.report.lettering import Colored, Lettering
+from deixis.report.plan.canvas import Look, picture_of_plan
 from deixis.report.roles import Roles, check_belongs, pieces, roles_in
 from deixis.scene import Box, Scene
 
@@ -112,13 +113,27 @@ def _meet(one: Box, other: Box) -> bool:
 
 def spotlight(scene: Scene, roles: Roles, lettering: Lettering, side: int) -> Image.Image:
     layout = lay_out(scene, side)
-    canvas = _Canvas(layout, side, lettering)
     members = {"rival": roles.rivals, "landmark": roles.landmarks, "target": roles.targets}
-    lit = [(role, mark) for role, ids in members.items() for mark in layout.marks if mark.id in ids]
-    for role, mark in lit:
-        canvas.outline(mark, _ROLE_COLORS[role], 2 if role == "rival" else 4)
-    for role, mark in lit:
-        canvas.tag(mark, role, _ROLE_COLORS[role], "black")
+    lit = [
+        (mark, Look(role, mark.color, _ROLE_COLORS[role], 2 if role == "rival" else 4, "black"))
+        for role, ids in members.items()
+        for mark in layout.marks
+        if mark.id in ids
+    ]
+    return _tagged(layout, lit, side, lettering)
+
+
+def _tagged(layout: Layout, lit: list[tuple[Mark, Look]], side: int, lettering: Lettering) -> Image.Image:
+    """Each look's label is a tag. In a plan, the tag and the name share one label."""
+    if layout.plan:
+        named = {mark.id: look._replace(label=f"{look.label}: {mark.label}") for mark, look in lit}
+        plain = {mark.id: Look(mark.label, mark.color) for mark in layout.marks if mark.id not in named}
+        return picture_of_plan(layout.plan, plain | named, side, lettering).image
+    canvas = _Canvas(layout, side, lettering)
+    for mark, look in lit:
+        canvas.outline(mark, look.lit or _FAINT, look.line)
+    for mark, look in lit:
+        canvas.tag(mark, look.label, look.lit or _FAINT, look.ink)
     return canvas.image
 
 
@@ -145,7 +160,6 @@ _Entry = tuple[str, str, list[Colored]]  # a number, its colour, and the lines b
 
 def _overview(scene: Scene, records: Sequence[Description], lettering: Lettering) -> Image.Image:
     layout = lay_out(scene, _SIDE)
-    canvas = _Canvas(layout, _SIDE, lettering)
     records = sorted(records, key=lambda record: bool(record.targets))  # sets come last
     ids = list(dict.fromkeys(id for record in records for id in record.targets or [record.target]))
     by_id = all(len(id) <= _LONGEST_TAG for id in ids)
@@ -168,12 +182,13 @@ def _overview(scene: Scene, records: Sequence[Description], lettering: Lettering
         entries.append(
             ("set", _INK, lines) if record.targets else (tags[id] if first else "", colors[id], lines)
         )
-    marks = [mark for mark in layout.marks if mark.id in tags]
-    for mark in marks:
-        canvas.outline(mark, colors[mark.id], 1 if colors[mark.id] == _FAINT else 3)
-    for mark in marks:
-        canvas.tag(mark, tags[mark.id], colors[mark.id], "white")
-    return _with_legend(canvas.image, entries, lettering)
+    line = 2 if layout.plan else 3
+    lit = [
+        (mark, Look(tags[mark.id], mark.color, color, 1 if color == _FAINT else line, "white"))
+        for mark in layout.marks
+        if (color := colors.get(mark.id))
+    ]
+    return _with_legend(_tagged(layout, lit, _SIDE, lettering), entries, lettering)
 
 
 def _with_legend(picture: Image.Image, entries: list[_Entry], lettering: Lettering) -> Image.Image:

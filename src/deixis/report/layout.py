@@ -11,6 +11,8 @@ from PIL import Image, ImageColor
 
 from deixis.errors import InputWarning
 from deixis.formats.pictures import as_labelled, picture_of
+from deixis.report.plan.pins import PIN
+from deixis.report.plan.surveying import Plan, has_plan, plan_of
 from deixis.scene import Box, Scene, SceneObject
 
 _ASPECT = 4 / 3
@@ -33,17 +35,23 @@ class Mark(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """`aspect` is width over height. `basis` says what a layout without a picture was drawn from."""
+    """`aspect` is width over height. `basis` says what a layout without a picture was drawn from.
+
+    A room has a `plan`, and its marks are the plan's pins.
+    """
 
     aspect: float
     marks: list[Mark]
     picture: Image.Image | None
     basis: str
+    plan: Plan | None = None
 
 
 def lay_out(scene: Scene, longest_side: int) -> Layout:
     """The picture is no longer than `longest_side`."""
     picture, size = _open_picture(scene, longest_side)
+    if not picture and has_plan(scene):
+        return _from_above(scene)
     if any(member.point for member in scene.objects) or not scene.objects:
         left, top, width, height = _frame(scene, size)
         aspect = size[0] / size[1] if size else _ASPECT if scene.normalized else width / height
@@ -64,6 +72,18 @@ def lay_out(scene: Scene, longest_side: int) -> Layout:
         for member, place in zip(scene.objects, _spread(places), strict=True)
     ]
     return Layout(_ASPECT, marks, None, basis)
+
+
+def _from_above(scene: Scene) -> Layout:
+    plan, members = plan_of(scene), {member.id: member for member in scene.objects}
+    radius = PIN / min(1, plan.aspect)
+    marks = []
+    for footprint in plan.footprints:
+        member = members.pop(footprint.id)
+        mark = _mark(member, _around(footprint.pin, radius, plan.aspect), dot=True)
+        marks.append(mark._replace(label=member.name or "object"))  # a room is crowded, and pins show colours
+    unplaced = f", without {len(members):,} that {'has' if len(members) == 1 else 'have'} no place in 3D"
+    return Layout(plan.aspect, marks, None, f"seen from above{unplaced * bool(members)}", plan)
 
 
 def data_address(picture: Image.Image) -> str:
