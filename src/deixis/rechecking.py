@@ -80,18 +80,23 @@ class Recheck:
         landmarks = [self._landmark(record, place, scene, members) for place in range(len(record.landmarks))]
         if is_unread or changed:
             self.notes[_UNCHECKED if is_unread else _MOVED] += 1
-        size = {"width": scene.width, "height": scene.height} if scene.width and scene.height else {}
+        of_scene: dict[str, Any] = {
+            "split": scene.split or record.split,
+            "video": scene.video or record.video,
+        }
+        if scene.width and scene.height:
+            of_scene |= {"width": scene.width, "height": scene.height}
         if is_negative:
-            return replace(record, landmarks=landmarks, **size)
+            return replace(record, landmarks=landmarks, **of_scene)
         if record.targets:
             labels = [_labels(each, members[each.id], scene) for each in meant_by(record)]
             boxes = [each["box"] for each in labels]
             first = members.get(record.target) or members[record.targets[0]]
             named = {"name": first.name, "category_id": first.category_id}
-            return replace(record, landmarks=landmarks, boxes=boxes, **size, **named)
+            return replace(record, landmarks=landmarks, boxes=boxes, **of_scene, **named)
         target = members[record.target]
         point = in_pixels(target.point, scene) or record.point
-        return replace(record, landmarks=landmarks, point=point, **size, **_labels(record, target, scene))
+        return replace(record, landmarks=landmarks, point=point, **of_scene, **_labels(record, target, scene))
 
     def _scene(self, record: Description) -> Scene:
         if (scene := self._scenes.get(record.scene)) is None:

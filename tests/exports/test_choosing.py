@@ -118,7 +118,8 @@ def test_the_command(command, kitchen, lines, tmp_path):
     shutil.copytree(kitchen, folder := tmp_path / "kitchen")
     records, train = tmp_path / "records.jsonl", tmp_path / "train.jsonl"
     assert command("describe", folder, "--output", records)[0] == 0
-    assert command("export", records, "--to", "odvg", "--output", train) == (0, f"31 sentences in {train}\n")
+    status, message = command("export", records, "--to", "odvg", "--output", train)
+    assert (status, message.partition("\n")[0]) == (0, f"31 sentences in {train}")
     assert lines(train)[0]["filename"] == "counter.png"
     for input in (records, folder / "annotations.json", folder / "images" / "sill.png"):
         before = input.read_bytes()

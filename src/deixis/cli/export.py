@@ -9,15 +9,22 @@ from deixis import exports
 from deixis.cli import arguments as shared
 from deixis.cli.terminal import tell
 from deixis.errors import InputError
+from deixis.exports.presets import PRESETS
+from deixis.exports.trainers import TRAINERS
 
 
 @shared.reads_labels
 def export(
     records: shared.Records,
-    to: Annotated[str, Option(metavar="LAYOUT", help="odvg, mdetr, refcoco, swift, chat, parquet or csv.")],
     output: Annotated[
-        Path, shared.PathOption("--output", "-o", metavar="PATH", help="A file; for refcoco, a folder.")
+        Path, shared.PathOption("--output", "-o", metavar="PATH", help="A file, or a folder for several.")
     ],
+    trainer: Annotated[
+        str | None, Option(metavar="NAME", help=f"Fit the files to one: {', '.join(TRAINERS)}.")
+    ] = None,
+    to: Annotated[
+        str | None, Option(metavar="LAYOUT", help=f"Or name a layout: {', '.join(exports.TARGETS)}.")
+    ] = None,
     scenes: Annotated[
         Path | None,
         shared.PathOption(
@@ -25,7 +32,8 @@ def export(
         ),
     ] = None,
     split: Annotated[
-        str | None, Option(metavar="SHARES", help="Split by image, such as train=0.8,val=0.1,test=0.1.")
+        str | None,
+        Option(metavar="SHARES|keep", help="By image, such as train=0.8,val=0.2; or keep the labels' own."),
     ] = None,
     seed: shared.Seed = 0,
     exclude: Annotated[
@@ -35,9 +43,12 @@ def export(
     landmarks: Annotated[
         bool, Option("--landmarks", help="For odvg and mdetr: also box each landmark that is unique.")
     ] = False,
+    flip_safe: Annotated[
+        bool, Option("--flip-safe", help="Leave out sentences that are false of a mirrored picture.")
+    ] = False,
     model: Annotated[
         str | None,
-        Option(metavar="NAME", help="For chat: qwen2-vl, qwen2.5-vl, qwen3-vl, paligemma or internvl."),
+        Option(metavar="NAME", help=f"For chat, and its trainers: {', '.join(PRESETS)}."),
     ] = None,
     min_pixels: Annotated[int | None, Option(metavar="N", help="For qwen2.5-vl: as in training.")] = None,
     max_pixels: Annotated[int | None, Option(metavar="N", help="For qwen2.5-vl: as in training.")] = None,
@@ -51,11 +62,13 @@ def export(
         records,
         output,
         to=to,
+        trainer=trainer,
         scenes=scenes and reader.open(scenes),
         split=split,
         seed=seed,
         exclude=exclude or (),
         landmarks=landmarks,
+        flip_safe=flip_safe,
         model=model,
         min_pixels=min_pixels,
         max_pixels=max_pixels,

@@ -1,7 +1,6 @@
 """A question and its answer for each sentence: ms-swift's messages, and LLaVA-style conversations."""
 
 import re
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from deixis.description import Description
@@ -19,6 +18,10 @@ from deixis.exports.presets import NONE, Preset
 
 _TOKEN = re.compile(r"<([^<>]+)>|\[(/?[A-Z_]{3,})\]")
 _DEFUSED = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}{}\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
+_DOUBTFUL = (
+    "have boxes that won't fit in LLaMA-Factory or Qwen's own trainer, which resize their pictures "
+    "otherwise than the model does: give --trainer, or --max-pixels"
+)
 
 
 def _plain_text(record: Description, dataset: Dataset) -> str:
@@ -36,7 +39,7 @@ def swift_writer(dataset: Dataset) -> Writer:
                 {"role": "user", "content": "<image>Find <ref-object> in the image."},
                 {"role": "assistant", "content": "<bbox>" * len(boxes) or NONE},
             ],
-            "images": [str(Path(picture.path).resolve()) if picture.path else picture.name],
+            "images": [picture.absolute_name()],
             "objects": {"ref": [_plain_text(record, dataset)], "bbox": boxes},
             **origin(record),
         }
@@ -48,6 +51,7 @@ def chat_writer(dataset: Dataset, preset: Preset, as_list: bool) -> Writer:
     def row(picture: Picture, record: Description) -> dict[str, Any]:
         text, boxes = _plain_text(record, dataset), list(filter(None, picture.boxes_of(record)))
         size = picture.width or 1, picture.height or 1
+        dataset.notes[_DOUBTFUL] += bool(boxes) and preset.is_doubtful(size)
         return {
             "id": record.id,
             "image": picture.name,

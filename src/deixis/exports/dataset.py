@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from deixis.description import Box, Description
@@ -36,6 +37,7 @@ class Thing:
 class Picture:
     """`described_as` is its name in the records, or else its scene's id.
 
+    `copy` is where it is saved without EXIF's turn, for a trainer that would get that wrong.
     `number` counts a data set's pictures from 1, and `things_before` the things of those before it.
     """
 
@@ -45,11 +47,16 @@ class Picture:
     width: int | None
     height: int | None
     path: str | None = None
+    copy: Path | None = None
     split: str = "train"
     number: int = 0
     things_before: int = 0
     records: list[Description] = field(default_factory=list)
     things: dict[str, Thing] = field(default_factory=dict)
+
+    def absolute_name(self) -> str | None:
+        """Or its plain name, if it wasn't found."""
+        return str(Path(self.copy or self.path).resolve()) if self.path else self.name
 
     def inside(self, box: Box) -> Box:
         sides = (self.width, self.height) * 2
@@ -102,9 +109,6 @@ class Dataset:
     def __init__(self, scenes: Mapping[str, Scene] | None, landmarks: bool) -> None:
         self.scenes, self.landmarks = scenes, landmarks
         self.rename: Callable[[Picture], str | None] = lambda picture: picture.name
-        self.clear()
-
-    def clear(self) -> None:
         self.notes: Counter[str] = Counter()
         self.sentences: Counter[str] = Counter()
         """By split."""

@@ -20,17 +20,18 @@ class Exclusions:
         texts = [str(entry).strip() for entry in entries]
         self._ids = {_key(text) for text in texts if not is_picture(text)}
         self._names = {_key(text) for text in texts}
-        self.matched: set[str] = set()
+        self._matched: set[str] = set()
 
-    def __len__(self) -> int:
-        return len(self._names)
+    def notes(self) -> Iterator[str]:
+        if self._names:
+            yield f"{len(self._matched):,} of the {len(self._names):,} entries to exclude matched an image"
 
     def has(self, picture: Picture) -> bool:
         if not self._names:
             return False
         names = {_key(picture.name or picture.scene), _key(picture.described_as)}
         found = {_key(picture.scene)} & self._ids | names & self._names
-        self.matched |= found
+        self._matched |= found
         return bool(found)
 
 

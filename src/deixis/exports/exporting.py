@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain
@@ -11,28 +11,33 @@ from pathlib import Path
 
 from deixis.description import Description, load_records
 from deixis.errors import InputError, InputWarning
-from deixis.exports.dataset import Dataset, Picture
+from deixis.exports.assembling import NO_MASK, NO_SPLIT, SIDED, Assembly
+from deixis.exports.dataset import Dataset
 from deixis.exports.exclusion import Exclusions, read_exclusions
 from deixis.exports.gathering import distinct, gather
-from deixis.exports.layouts import LAYOUTS, Order, Plan
-from deixis.exports.masks import add_masks
-from deixis.exports.pictures import Survey
+from deixis.exports.layouts import LAYOUTS, Order, Plan, is_folder
+from deixis.exports.pictures import Survey, save_copies
 from deixis.exports.presets import preset_for
-from deixis.exports.splits import read_shares, split_of
-from deixis.formats.bounds import OutsidePath
+from deixis.exports.splits import Splitter
+from deixis.exports.trainers import trainer_for
 from deixis.formats.guard import refuse_overwriting
 from deixis.formats.opening import open_input
 from deixis.formats.outlines import Outlines
-from deixis.formats.pictures import warn_of_outside
 from deixis.formats.reading import Reading
 from deixis.formats.registry import StrPath
-from deixis.formats.shelves import Shelves, by_id
+from deixis.formats.shelves import by_id
+from deixis.language.sides import SIDES
 from deixis.rechecking import Recheck
 from deixis.saving import whole_file
 from deixis.scene import Scene
 
 TARGETS = tuple(LAYOUTS)
-_MISSING = "whose picture is missing"
+_HINTS: dict[str | tuple[str, ...], str] = {
+    ("without a box", "without a picture"): "Describe again with --images, or use --to parquet or --to csv",
+    NO_MASK: "Masks come from the labels given as --scenes",
+    NO_SPLIT: "Give the labels as --scenes or, if they have no splits, --split train=0.8,val=0.2",
+    SIDED: f"Describe again with --without {SIDES}",
+}
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,8 @@ def export(
     records: StrPath | Iterable[Description],
     output: StrPath,
     *,
-    to: str,
+    to: str | None = None,
+    trainer: str | None = None,
     scenes: StrPath | Iterable[Scene] | None = None,
     masks: StrPath | None = None,
     masks_format: str | None = None,
@@ -57,29 +63,29 @@ def export(
     seed: int = 0,
     exclude: StrPath | Iterable[str | int] = (),
     landmarks: bool = False,
+    flip_safe: bool = False,
     model: str | None = None,
     min_pixels: int | None = None,
     max_pixels: int | None = None,
 ) -> Exported:
-    """Write records, or a file of them, in the layout `to`, one of `TARGETS`.
+    """Write records, or a file of them, in the layout `to`, one of `TARGETS`, or as `trainer` needs them.
 
     `scenes` gives the pictures, and records that no longer hold of it are left out.
     `masks` is the file or folder of labels to take masks from: by default
-    `scenes`, if that is a path. `split` is like `{"train": 0.9, "val": 0.1}`. `exclude` is image ids and
-    file names, or a file of them. `model` chooses how `chat` writes boxes.
+    `scenes`, if that is a path. `split` is like `{"train": 0.9, "val": 0.1}`, or "keep". `exclude` is
+    image ids and file names, or a file of them. `flip_safe` leaves out what a mirror makes false.
+    `model` chooses how `chat` writes boxes.
     """
-    to = to.lower()
-    if to not in LAYOUTS:
-        raise InputError(f"--to takes {', '.join(TARGETS)}, not {to!r}")
+    reader = trainer_for(to, trainer, model, landmarks)
+    to, layout, needs = reader.to, reader.layout, reader.layout.needs
     if landmarks and to not in ("odvg", "mdetr"):
         raise InputError("--landmarks is for --to odvg and --to mdetr")
     if to != "chat" and (model, min_pixels, max_pixels) != (None, None, None):
         raise InputError("--model, --min-pixels and --max-pixels are for --to chat")
-    layout, needs = LAYOUTS[to], LAYOUTS[to].needs
-    preset = preset_for(model, min_pixels, max_pixels) if to == "chat" else None
+    preset = preset_for(model, min_pixels, max_pixels, reader.scale) if to == "chat" else None
     if preset and preset.no_target is None:
         needs = needs._replace(positives_only=True)
-    shares = {"train": 1.0} if split is None else read_shares(split)
+    splitter = Splitter(split, seed)
 
     if isinstance(scenes, str | os.PathLike):
         scenes = open_input(scenes)
@@ -96,17 +102,16 @@ def export(
         recheck = Recheck(known, labels.format if labels else "", landmarks=landmarks or to == "parquet")
         given = recheck.current(given)
 
-    dataset, left_out = Dataset(known, landmarks), Counter[str]()
-    survey = Survey(labels.bounds if labels else None, embedded=to == "parquet")
-    pictures = gather(given, known, needs, exclusions, left_out)
-    if known is not None:
-        pictures = _surveyed(pictures, known, survey, dataset, left_out if needs.boxes else None)
-    for picture in pictures:
-        picture.split = split_of(picture, shares, seed)
-        if outlines:
-            add_masks(picture, outlines)
-        _note_gaps(picture, dataset.notes, expects_masks=to == "refcoco" or outlines is not None)
-        dataset.add(picture)
+    output, dataset, left_out = Path(output), Dataset(known, landmarks), Counter[str]()
+    copies = (output if is_folder(output) else output.parent) / "upright" if trainer else None
+    survey = Survey(
+        labels.bounds if labels else None,
+        embedded=to == "parquet",
+        copies=copies,
+        obeys_exif=reader.obeys_exif,
+    )
+    assembly = Assembly(reader, survey, splitter, outlines, flip_safe or reader.always_flips, left_out)
+    assembly.fill(dataset, gather(given, known, needs, exclusions, left_out))
     if not (counts := dataset.sentences):
         place = f"{records}: " if isinstance(records, str | os.PathLike) else ""
         raise InputError(place + _nothing_to_write(left_out, recheck))
@@ -114,49 +119,26 @@ def export(
     if recheck:
         dataset.notes, left_out = recheck.notes + dataset.notes, left_out + recheck.left_out
 
-    plan = layout.plan(Order(dataset, Path(output), None if split is None else list(shares), preset))
+    is_one_file = split is None and not (trainer and is_folder(output))
+    order = Order(dataset, output, None if is_one_file else splitter.names(counts), preset)
+    plan = layout.plan(order)
     of_labels = (reading.inputs() for reading in {labels, outlined} if reading)
     of_pictures = (each.path for each in dataset.pictures) if survey.found_any else ()
     refuse_overwriting(plan, records, exclude, more=chain(*of_labels, of_pictures))
+    saved = save_copies(dataset.pictures) if survey.has_copies else 0
     _write_all(plan)
+
     notes = [f"{count:,} {note}" for note, count in dataset.notes.items() if count]
-    notes += [
-        f"no image fell to {name}: there are too few for its share" for name in shares if not counts[name]
-    ]
-    if exclusions:
-        notes.append(
-            f"{len(exclusions.matched):,} of the {len(exclusions):,} entries to exclude matched an image"
-        )
-    by_split = {name: counts[name] for name in shares}
-    return Exported(list(plan), by_split, dict(left_out), [*notes, *survey.notes()])
-
-
-def _surveyed(
-    pictures: Iterable[Picture],
-    scenes: Mapping[str, Scene],
-    survey: Survey,
-    dataset: Dataset,
-    left_out: Counter[str] | None,
-) -> Iterator[Picture]:
-    """Given `left_out`, missing pictures are left out once any is found: one bad path stops a trainer.
-
-    Labels without any picture are exported, for use elsewhere.
-    """
-    outside: Shelves[Scene] = Shelves()
-    for picture in pictures:
-        if isinstance(scenes[picture.scene].image_path, OutsidePath):
-            outside.add("", scenes[picture.scene])
-        had_none = not survey.found_any
-        survey.add(picture)
-        if left_out is not None and survey.found_any:
-            if had_none and dataset.sentences:
-                left_out[_MISSING] += dataset.sentences.total()
-                dataset.clear()
-            if not picture.path:
-                left_out[_MISSING] += len(picture.records)
-                continue
-        yield picture
-    warn_of_outside(outside)
+    notes += [*splitter.notes(counts), *assembly.advice(), *exclusions.notes(), *survey.notes()]
+    if saved:
+        notes.append(f"pictures that EXIF turns, saved as they were labelled in {copies}: {saved:,}")
+    if reader.settings and known is None:
+        notes.append("the pictures have only their names: --scenes finds their paths, and checks them")
+    if reader.settings:
+        notes.append(f"give the trainer {reader.settings(order, plan, survey.one_folder)}")
+    return Exported(
+        list(plan), {name: counts[name] for name in splitter.names(counts)}, dict(left_out), notes
+    )
 
 
 def _outlines(labels: Reading, only: bool) -> Outlines:
@@ -174,18 +156,8 @@ def _nothing_to_write(left_out: Counter[str], recheck: Recheck | None) -> str:
         return f"no record can be exported: {causes}{'; ' * bool(causes)}{recheck.nothing_left()}"
     if not causes:
         return "there are no records to export"
-    lacks_pixels = any(cause.startswith(("without a box", "without a picture")) for cause in left_out)
-    hint = ". Describe again with --images, or use --to parquet or --to csv" * lacks_pixels
-    return f"no record can be exported: {causes}{hint}"
-
-
-def _note_gaps(picture: Picture, notes: Counter[str], expects_masks: bool) -> None:
-    for record in picture.records:
-        notes["are likely, and not proved"] += record.status == "likely"
-        if None in picture.boxes_of(record):
-            notes["have no box"] += 1
-        elif expects_masks and None in picture.masks_of(record):
-            notes["have no mask: masks come from the labels given as --scenes"] += 1
+    hints = (hint for start, hint in _HINTS.items() if any(cause.startswith(start) for cause in left_out))
+    return ". ".join([f"no record can be exported: {causes}", *hints])
 
 
 def _write_all(plan: Plan) -> None:

@@ -12,7 +12,8 @@ from deixis.description import Description, Landmark
 from deixis.errors import InputError
 from deixis.exports.dataset import Picture, Thing
 from deixis.exports.exclusion import Exclusions
-from deixis.formats.pictures import picture_of
+from deixis.formats.bounds import OutsidePath
+from deixis.formats.pictures import picture_of, warn_of_outside
 from deixis.formats.scratch import SeenIds
 from deixis.formats.shelves import Shelves
 from deixis.rechecking import meant_by
@@ -49,6 +50,7 @@ def gather(
     for id, run in groupby(records, attrgetter("scene")):
         # Without what takes most of a record's room.
         by_scene.add(id, [replace(record, settings={}, clauses=None) for record in run])
+    outside: Shelves[Scene] = Shelves()
     for id in by_scene.keys():  # noqa: SIM118
         own = list(chain.from_iterable(by_scene[id]))
         scene = None if scenes is None else scenes[id]
@@ -62,8 +64,11 @@ def gather(
             else:
                 picture.records.append(record)
         if picture.records:
+            if scene and isinstance(scene.image_path, OutsidePath):
+                outside.add("", scene)
             _furnish(picture, scene)
             yield picture
+    warn_of_outside(outside)
 
 
 def _furnish(picture: Picture, scene: Scene | None) -> None:

@@ -23,9 +23,12 @@ class Order(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """`flips` says who mirrors its pictures at random, and how to stop that."""
+
     plan: Callable[[Order], Plan]
     needs: Needs
     masks: bool = False
+    flips: str = ""
 
 
 def by_split(suffix: str, writer: Callable[[Dataset], Writer]) -> Callable[[Order], Plan]:
@@ -33,14 +36,18 @@ def by_split(suffix: str, writer: Callable[[Dataset], Writer]) -> Callable[[Orde
     return lambda order: _files(order, suffix, writer(order.dataset))
 
 
+def is_folder(output: Path) -> bool:
+    """Where it may name either a file or a folder."""
+    return output.is_dir() or not output.suffix
+
+
 def _files(order: Order, suffix: str, write: Writer) -> Plan:
     dataset, output = order.dataset, order.output
     if order.splits is None:
         return {output: (write, dataset.pictures)}
-    in_folder = output.is_dir() or not output.suffix
     plan: Plan = {}
     for name in order.splits:
-        path = output / f"{name}{suffix}" if in_folder else output.with_stem(f"{output.stem}.{name}")
+        path = output / f"{name}{suffix}" if is_folder(output) else output.with_stem(f"{output.stem}.{name}")
         plan[path] = write, Pictures(dataset, name)
     return plan
 
@@ -65,7 +72,11 @@ def _parquet(dataset: Dataset) -> Writer:
 
 
 LAYOUTS = {
-    "odvg": Layout(by_split(".jsonl", odvg.writer), Needs(positives_only=True)),
+    "odvg": Layout(
+        by_split(".jsonl", odvg.writer),
+        Needs(positives_only=True),
+        flips="Open-GroundingDino always flips, and MMDetection where its pipeline has RandomFlip",
+    ),
     "mdetr": Layout(by_split(".json", mdetr.writer), Needs(), masks=True),
     "refcoco": Layout(_refcoco, Needs(), masks=True),
     "swift": Layout(by_split(".jsonl", chat.swift_writer), Needs(size=False)),

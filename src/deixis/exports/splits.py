@@ -1,15 +1,61 @@
-"""Deal pictures to splits. A picture's split depends only on its name, the shares and the seed."""
+"""Deal pictures to splits. A random one depends only on its name or video, the shares and the seed."""
 
 import hashlib
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from deixis.errors import InputError
 from deixis.exports.dataset import Picture
+from deixis.scene import some_of
 
 _EXAMPLE = "such as train=0.8,val=0.1,test=0.1"
+_USUAL = ("train", "val", "test")
+# Roboflow names each copy SOURCE_jpg.rf.HASH.jpg, and a video's frame CLIP_mp4-0012_jpg.rf.HASH.jpg.
+_ROBOFLOW = re.compile(
+    r"(?P<source>(?P<clip>.+_(?:mp4|mov|avi|mkv|webm))-\d+_[a-z]+|.+)\.rf\.[0-9a-z]{16,}(?:\.\w+)?",
+    re.IGNORECASE,
+)
+
+
+class Splitter:
+    """`given` is shares, "keep" for the data set's own splits, or None for one split called train."""
+
+    def __init__(self, given: str | Mapping[str, float] | None, seed: int) -> None:
+        self._keeps = isinstance(given, str) and given.strip().lower() == "keep"
+        self._shares = {} if self._keeps else {"train": 1.0} if given is None else read_shares(given)
+        self._seed = seed
+        self._spellings: dict[str, str] = {}
+        self._splits_of_kin: dict[str, set[str]] = {}
+
+    def split_of(self, picture: Picture) -> str | None:
+        """None if splits are kept, and it came in none."""
+        kin = _kin(picture)
+        if not self._keeps:
+            return _drawn(kin or _key(picture), self._shares, self._seed)
+        if not (own := picture.records[0].split):
+            return None
+        name = re.sub(r"[^\w+-]+", "_", own)[:100]  # it will name a file, perhaps where case doesn't count
+        name = self._spellings.setdefault(name.casefold(), name)
+        if kin:
+            self._splits_of_kin.setdefault(kin, set()).add(name)
+        return name
+
+    def names(self, counts: Mapping[str, int]) -> list[str]:
+        """Given the sentences that each has."""
+        kept = sorted(counts, key=lambda name: ((*_USUAL, name).index(name), name))
+        return kept if self._keeps else list(self._shares)
+
+    def notes(self, counts: Mapping[str, int]) -> Iterator[str]:
+        for name in self._shares:
+            if not counts.get(name):
+                yield f"no image fell to {name}: there are too few for its share"
+        if parted := [kin for kin, splits in self._splits_of_kin.items() if len(splits) > 1]:
+            yield (
+                "videos, or pictures with copies, that the data set has in several splits, which flatters "
+                f"a model: {len(parted):,} ({some_of(parted, 3)})"
+            )
 
 
 def read_shares(given: str | Mapping[str, float]) -> dict[str, float]:
@@ -18,7 +64,7 @@ def read_shares(given: str | Mapping[str, float]) -> dict[str, float]:
         pairs = [part.split("=") for part in given.split(",")] if isinstance(given, str) else given.items()
         listed = [(str(name).strip(), float(str(share).strip().removesuffix("%"))) for name, share in pairs]
     except ValueError:
-        raise InputError(f"--split takes names and shares, {_EXAMPLE}, not {given!r}") from None
+        raise InputError(f"--split takes keep, or names and shares, {_EXAMPLE}, not {given!r}") from None
     for name, share in listed:
         if not re.fullmatch(r"\w[\w+-]*", name):
             raise InputError(f"--split: {name!r} can't name a file: use letters and digits, {_EXAMPLE}")
@@ -39,8 +85,15 @@ def _key(picture: Picture) -> str:
     return name if is_its_id and picture.records[0].category_id is not None else picture.described_as
 
 
-def split_of(picture: Picture, shares: Mapping[str, float], seed: int) -> str:
-    lot = int.from_bytes(hashlib.sha256(f"{seed} {_key(picture)}".encode()).digest()[:6]) / 2**48
+def _kin(picture: Picture) -> str | None:
+    """What it shares with pictures that are nearly the same: its video, or the source of its copies."""
+    copy = _ROBOFLOW.fullmatch(re.split(r"[/\\]", picture.described_as)[-1])
+    return picture.records[0].video or (copy["clip"] or copy["source"] if copy else None)
+
+
+def _drawn(key: str, shares: Mapping[str, float], seed: int) -> str:
+    digest = hashlib.sha256(f"{seed} {key}".encode(errors="surrogatepass")).digest()
+    lot = int.from_bytes(digest[:6]) / 2**48
     names = sorted(shares)  # so that the order in which they were typed doesn't matter
     bounds = accumulate(shares[name] for name in names)
     return next((name for name, bound in zip(names, bounds, strict=True) if lot < bound), names[-1])
