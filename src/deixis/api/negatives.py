@@ -18,7 +18,7 @@ def negatives(
     edits = []
     for place, (predicate, variables) in enumerate(program.clauses):
         if not isinstance(predicate, Noun) or variables != (0,):
-            others = list(dict.fromkeys(predicate.contrasts(reading)))
+            others = list(dict.fromkeys(filter(view.may_say, predicate.contrasts(reading))))
             chance.shuffle(others)
             # A word that is true of something else in the scene makes the harder negative.
             others.sort(key=lambda other: other not in reading.offered(type(other)))

@@ -17,6 +17,7 @@ from deixis.language.lexicon import Lexicon, lexicon_with
 from deixis.language.lexicon.watching import watching_names
 from deixis.language.natural import NaturalView
 from deixis.language.paper import PaperView
+from deixis.language.sides import SIDES
 from deixis.language.view import Settings, View
 from deixis.logic import MAX_VARIABLES
 from deixis.scene import Scene, SceneObject
@@ -113,7 +114,7 @@ class Options:
         _choose("style", self.style, ("people", "plain"))
         _choose("register", self.register, ("full", "terse"))
         for family in self.without:
-            _choose("without", family, tuple([one.family for one in FAMILIES if one.family != "noun"]))
+            _choose("without", family, (*[one.family for one in FAMILIES if one.family != "noun"], SIDES))
         for name, least, most in (
             ("max_vars", 1, MAX_VARIABLES),
             ("max_clauses", 0, math.inf),
@@ -189,7 +190,8 @@ class Options:
         _, margins, costs, _ = self.config
         allowed = [one for one in FAMILIES if {one.family, one.kin}.isdisjoint(["noun", *self.without])]
         families = [one for one in allowed if not (self.confidence and issubclass(one, Spoken))]
-        return Settings(self.lexicon, margins, costs, families, self.closed_world, self.incomplete)
+        sides = SIDES not in self.without
+        return Settings(self.lexicon, margins, costs, families, self.closed_world, self.incomplete, sides)
 
     @cached_property
     def settings(self) -> dict[str, Any]:

@@ -46,7 +46,9 @@ def describe(
     ] = None,
     without: Annotated[
         list[str] | None,
-        Option(metavar="FAMILIES", help="Don't use these families of words, such as rank,region."),
+        Option(
+            metavar="FAMILIES", help="Don't use these families of words, such as rank,region; or left-right."
+        ),
     ] = None,
     closed_world: shared.ClosedWorld = False,
     incomplete: shared.Incomplete = None,

@@ -13,6 +13,7 @@ import numpy as np
 from deixis.language.layout import Draws, Layout, Margin
 from deixis.language.lexicon import Lexicon
 from deixis.language.presence import Presence
+from deixis.language.sides import names_a_side
 from deixis.logic import Clause, Facts, Program, Property, Relation, bitset
 from deixis.logic.grammar import COST_UNIT
 from deixis.logic.worlds import Flags, Worlds, turned
@@ -183,7 +184,10 @@ class Link(Predicate, frozen=True):
 
 
 class Settings(NamedTuple):
-    """`families` are those that may be offered. Any other still has its meaning."""
+    """`families` are those that may be offered. Any other still has its meaning.
+
+    Without `sides`, nothing is offered that says left or right.
+    """
 
     lexicon: Lexicon
     margins: Mapping[str, float]
@@ -191,6 +195,7 @@ class Settings(NamedTuple):
     families: Sequence[type[Predicate]]
     closed_world: bool
     incomplete: Sequence[str]
+    sides: bool = True
 
 
 def derived(work_out: _Function) -> _Function:
@@ -312,8 +317,14 @@ class View(ABC):
     def offers(self, family: type[Predicate], noun: str) -> list[Offer]:
         """Some may be for other nouns' objects alone."""
         if (offers := self.memory.get((family, noun))) is None:
-            offers = self.memory[family, noun] = list(family.offers(self, noun))
+            offers = list(family.offers(self, noun))
+            if not self.settings.sides:
+                offers = [offer for offer in offers if self.may_say(offer.predicate)]
+            self.memory[family, noun] = offers
         return offers
+
+    def may_say(self, predicate: Predicate) -> bool:
+        return self.settings.sides or predicate.family == "noun" or not names_a_side(str(predicate))
 
     @derived
     def offered(self, family: type[Predicate]) -> list[Predicate]:

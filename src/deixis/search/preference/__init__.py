@@ -59,7 +59,7 @@ def preferred(view: View, target: int, ranking: list[int]) -> Iterator[Candidate
 
 def offers_of(view: View, wording: Predicate, noun: str) -> Sequence[Offer]:
     """Those of a predicate that doesn't have its class yet, if that needs no attribute."""
-    if type(wording) not in view.settings.families:
+    if type(wording) not in view.settings.families or not view.may_say(wording):
         return ()
     if isinstance(wording, Spoken):
         return wording.offered(view, noun)
