@@ -72,8 +72,9 @@ def _scene(frame: int | None, rows: list[_Row], source: Source) -> Scene:
         picture = source.picture(id)
     else:
         picture = source.picture(f"{id}.png", near=source.folder.parent / "image_02" / source.stem)
-    frame_of_camera: dict[str, Any] = _CAMERA if any(member.position for member in objects) else {}
-    return source.scene(id, objects, image=_image_name(picture, id), **picture, **frame_of_camera)
+    fields: dict[str, Any] = _CAMERA if any(member.position for member in objects) else {}
+    video = None if frame is None else source.stem
+    return source.scene(id, objects, image=_image_name(picture, id), video=video, **picture, **fields)
 
 
 def _image_name(picture: dict[str, Any], id: str) -> str:
