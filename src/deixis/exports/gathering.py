@@ -13,6 +13,7 @@ from deixis.errors import InputError
 from deixis.exports.dataset import Picture, Thing
 from deixis.exports.exclusion import Exclusions
 from deixis.formats.bounds import OutsidePath
+from deixis.formats.files import is_whole_number
 from deixis.formats.pictures import picture_of, warn_of_outside
 from deixis.formats.scratch import SeenIds
 from deixis.formats.shelves import Shelves
@@ -23,11 +24,12 @@ _WITH_SENTENCE = ("unique", "likely", "no_target")
 
 
 class Needs(NamedTuple):
-    """`boxes` means a box in pixels on a named picture."""
+    """`boxes` means a box in pixels on a named picture, and `numbered` one target whose id is a number."""
 
     boxes: bool = True
     size: bool = True
     positives_only: bool = False
+    numbered: bool = False
 
 
 def distinct(records: Iterable[Description]) -> Iterator[Description]:
@@ -99,6 +101,10 @@ def _obstacle(record: Description, picture: Picture, needs: Needs) -> str | None
         return "without a sentence"
     if negative and needs.positives_only:
         return "negatives, which this layout can't hold"
+    if needs.numbered and record.targets:
+        return "sets, which this layout can't hold"
+    if needs.numbered and not is_whole_number(record.target):
+        return "of objects whose id isn't a whole number"
     if not needs.boxes:
         return None
     boxes = [each.box for each in meant_by(record)]

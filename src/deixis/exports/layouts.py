@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deixis.errors import InputError
-from deixis.exports import chat, mdetr, odvg, refcoco, spreadsheet
+from deixis.exports import chat, mdetr, odvg, refcoco, scans, spreadsheet
 from deixis.exports.dataset import Dataset, Pictures, Writer
 from deixis.exports.gathering import Needs
 from deixis.exports.presets import Preset
@@ -71,6 +71,7 @@ def _parquet(dataset: Dataset) -> Writer:
     return parquet.writer(dataset)
 
 
+_IN_A_SCAN = Needs(boxes=False, positives_only=True, numbered=True)
 LAYOUTS = {
     "odvg": Layout(
         by_split(".jsonl", odvg.writer),
@@ -83,4 +84,10 @@ LAYOUTS = {
     "chat": Layout(_chat, Needs()),
     "parquet": Layout(by_split(".parquet", _parquet), Needs(boxes=False), masks=True),
     "csv": Layout(by_split(".csv", spreadsheet.writer), Needs(boxes=False)),
+    "scanrefer": Layout(
+        by_split(".json", scans.scanrefer_writer),
+        _IN_A_SCAN,
+        flips="ScanRefer mirrors scans where its data set is made with augment=True",
+    ),
+    "referit3d": Layout(by_split(".csv", scans.referit3d_writer), _IN_A_SCAN),
 }
