@@ -73,7 +73,7 @@ def test_paths_open_from_the_data_sets_folder(layout, described, tmp_path):
     make(folder := tmp_path / "set", files, picture)
     records = described(folder / named)[1]
     released = [replace(record, image=released_name) for record in records]
-    for to in deixis.exports.TARGETS:
+    for to in sorted({*deixis.exports.TARGETS} - {"scanrefer", "referit3d"}):  # these name no pictures
         for given in (records, released):
             export(
                 given, tmp_path / to, to=to, scenes=folder / named, model="internvl" if to == "chat" else None

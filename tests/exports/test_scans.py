@@ -3,6 +3,7 @@ import csv
 import json
 
 import pytest
+from msgspec.structs import replace
 
 import deixis
 from deixis import InputError, Scene, SceneObject
@@ -20,7 +21,8 @@ def scan():
 
 @pytest.fixture(scope="module")
 def records(scan):
-    return deixis.describe_all(scan, variants=2, negatives=1, sets=True)
+    records = deixis.describe_all(scan, negatives=1, sets=True)
+    return [*records, replace(records[0], id="flat-2:0:again", text="the red chair", spans=[])]
 
 
 def said(records):

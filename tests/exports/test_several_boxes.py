@@ -124,7 +124,7 @@ def test_splits_agree_on_columns_and_keep_a_set_with_its_picture(pair, record, t
     assert export(given, tmp_path / "a.csv", to="csv", exclude=[1]).left_out == {"of excluded images": 2}
 
 
-@pytest.mark.parametrize("to", sorted({*TARGETS} - {"parquet", "csv"}))
+@pytest.mark.parametrize("to", sorted({*TARGETS} - {"parquet", "csv", "scanrefer", "referit3d"}))
 @pytest.mark.parametrize(
     ("box", "cause"), [(None, "without a box"), ((640, 0, 700, 9), "sets with a member")]
 )

@@ -96,6 +96,8 @@ class Assembly:
                 f"say left or right, and are false of a flipped picture: {trainer.layout.flips}. "
                 f"--flip-safe leaves them out, and {_OTHER_WORDS}"
             )
+        if trainer.layout.needs.numbered:
+            return
         if None in picture.boxes_of(record):
             yield "have no box"
         elif None in picture.masks_of(record):

@@ -28,6 +28,8 @@ _BEGINNINGS = {
     "chat, an empty split": r"\[\n\n\]\n\Z",
     "LLaMA-Factory's list": rf'\{{\n  {_TEXT}: \{{\n    "file_name": {_TEXT},\n    "formatting": "sharegpt"',
     "csv": r"id\Wscene\Wtarget\Wsplit\Wimage\W",
+    "scanrefer": rf'\[\n\{{"scene_id": {_TEXT}, "object_id": "\d+", "object_name":',
+    "referit3d": "scan_id,target_id,instance_type,utterance,tokens,",
     "parquet": "PAR1",
     "report": r'<!doctype html>.*<meta http-equiv="Content-Security-Policy".*Deixis</title>',
     "learning curve": "step,loss,solved\n",
