@@ -15,7 +15,8 @@ from deixis.text import as_seen, open_text
 RECORD_FORMAT = 1
 SET_FORMAT = 2  # so that a reader that knows only `target` refuses a record with `targets`
 
-Status = Literal["unique", "impossible", "timeout", "not_found", "likely", "skipped", "no_target"]
+Status = Literal["unique", "impossible", "timeout", "not_found", "likely", "skipped", "no_target", "unproved"]
+Reviewed = Literal["none", "accepted", "edited", "reviewer"]
 Box = tuple[float, float, float, float]
 
 
@@ -66,6 +67,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     boxes: list[Box | None] = []
     split: str | None = None
     video: str | None = None
+    review: Reviewed | msgspec.UnsetType = msgspec.UNSET  # only on its way through `export --review`
 
     def to_dict(self) -> dict[str, Any]:
         """The record, as `json.loads` would give it."""

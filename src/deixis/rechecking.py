@@ -59,7 +59,8 @@ class Recheck:
 
     def _current(self, record: Description) -> Description:
         scene = self._scene(record)
-        verdict = self._checker.verdict(record)
+        # A reviewer's own words stand, whatever the labels say of them.
+        verdict = None if record.review == "reviewer" else self._checker.verdict(record)
         is_unread = verdict is not None and verdict.outcome == "not_understood"
         # The user's own English is read no better than the program that it was written for.
         of_program = self._checker.verdict(replace(record, text=None)) if is_unread else None

@@ -7,10 +7,12 @@ from typing import Any, Literal, Unpack
 import msgspec
 
 from deixis.api.options import MeaningKeywords, Options
+from deixis.api.records import program_fields
 from deixis.api.resolving import Matches, labels_of, matches
 from deixis.api.speaker import objects_named
 from deixis.description import Description
 from deixis.english.phrasebook import Others
+from deixis.english.programs import read
 from deixis.errors import ExpressionError, InputError
 from deixis.formats.shelves import by_id
 from deixis.language.presence import MARGINS
@@ -65,6 +67,11 @@ class Checker:
     def matches(self, record: Description, expression: str) -> Matches:
         """Of any expression, in the record's scene and under its settings."""
         return matches(expression, *self._reading(record))
+
+    def meaning(self, record: Description, expression: str) -> dict[str, Any]:
+        """The fields that say, in a record, what the expression means."""
+        view, others = self._reading(record)
+        return program_fields(read(expression, view, others), view)
 
     def _reading(self, record: Description) -> tuple[View, Others]:
         setting = msgspec.json.encode([record.language, record.settings])

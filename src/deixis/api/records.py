@@ -81,12 +81,10 @@ def _said(candidate: Candidate, view: View, options: Options) -> dict[str, Any]:
     text, spans = write(
         program, view, witness if options.wording == "paper" else None, options.register == "terse"
     )
-    spelling, clauses, relations, families = _spelt(program, type(view))
     members = [view.scene.objects[index] for index in witness]
     unique = irreplaceable(program, view.facts(program), witness) if len(witness) > 1 else []
     return {
-        "program": spelling,
-        "clauses": [list(clause) for clause in clauses],
+        **program_fields(program, view),
         "cost": candidate.cost,
         "optimal": candidate.in_order,
         "text": text,
@@ -96,9 +94,17 @@ def _said(candidate: Candidate, view: View, options: Options) -> dict[str, Any]:
             Landmark(member.id, member.name, member.category_id, in_pixels(member.box, view.scene), alone)
             for member, alone in zip(members[1:], unique, strict=True)
         ],
+        "confidence": candidate.confidence,
+    }
+
+
+def program_fields(program: Program[Predicate], view: View) -> dict[str, Any]:
+    spelling, clauses, relations, families = _spelt(program, type(view))
+    return {
+        "program": spelling,
+        "clauses": [list(clause) for clause in clauses],
         "relation_count": relations,
         "families": list(families),
-        "confidence": candidate.confidence,
     }
 
 

@@ -31,6 +31,13 @@ def export(
             metavar="INPUT", help="The labels as they are now: to check, and for masks and pictures."
         ),
     ] = None,
+    review: Annotated[
+        list[Path] | None,
+        shared.PathOption(metavar="FILE", help="Apply the decisions saved in a report. May be repeated."),
+    ] = None,
+    reviewed_only: Annotated[
+        bool, Option("--reviewed-only", help="Keep only the sentences that --review accepts or edits.")
+    ] = False,
     split: Annotated[
         str | None,
         Option(metavar="SHARES|keep", help="By image, such as train=0.8,val=0.2; or keep the labels' own."),
@@ -72,6 +79,8 @@ def export(
         model=model,
         min_pixels=min_pixels,
         max_pixels=max_pixels,
+        review=review or (),
+        reviewed_only=reviewed_only,
     )
     by_split = ", ".join(f"{name} {count:,}" for name, count in done.sentences.items())
     total = sum(done.sentences.values())

@@ -114,6 +114,7 @@ class Dataset:
         """By split."""
         self.has_sets = False
         """Then a table has their columns, in every split."""
+        self.is_reviewed = False
         self._shelves: Shelves[Picture] = Shelves()
         self._pictures = self._things = 0
 
@@ -123,6 +124,7 @@ class Dataset:
         self._things += len(picture.things)
         self.sentences[picture.split] += len(picture.records)
         self.has_sets |= any(record.targets for record in picture.records)
+        self.is_reviewed |= any(record.review for record in picture.records)
         self._shelves.add(picture.split, picture)
 
     @property
@@ -159,7 +161,13 @@ def origin(record: Description) -> dict[str, str]:
 
     A set's ids are joined, since `datasets` can't read JSON Lines whose rows differ in keys or types.
     """
-    return {"record": record.id, "scene": record.scene, "target": ",".join(record.targets) or record.target}
+    target = ",".join(record.targets) or record.target
+    return {"record": record.id, "scene": record.scene, "target": target, **review_mark(record)}
+
+
+def review_mark(record: Description) -> dict[str, str]:
+    """Every sentence of a reviewed export has one, and none of another."""
+    return {"review": record.review} if record.review else {}
 
 
 def as_json(value: Any) -> bytes:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from deixis.decisions import Review
 from deixis.description import Description, load_records
 from deixis.errors import InputError, InputWarning
 from deixis.exports.assembling import NO_MASK, NO_SPLIT, SIDED, Assembly
@@ -67,6 +68,8 @@ def export(
     model: str | None = None,
     min_pixels: int | None = None,
     max_pixels: int | None = None,
+    review: StrPath | Iterable[StrPath] = (),
+    reviewed_only: bool = False,
 ) -> Exported:
     """Write records, or a file of them, in the layout `to`, one of `TARGETS`, or as `trainer` needs them.
 
@@ -74,7 +77,8 @@ def export(
     `masks` is the file or folder of labels to take masks from: by default
     `scenes`, if that is a path. `split` is like `{"train": 0.9, "val": 0.1}`, or "keep". `exclude` is
     image ids and file names, or a file of them. `flip_safe` leaves out what a mirror makes false.
-    `model` chooses how `chat` writes boxes.
+    `model` chooses how `chat` writes boxes. `review` is one or more files of decisions that a report
+    saved, and `reviewed_only` leaves out the sentences that they don't decide on.
     """
     reader = trainer_for(to, trainer, model, landmarks)
     to, layout, needs = reader.to, reader.layout, reader.layout.needs
@@ -86,6 +90,10 @@ def export(
     if preset and preset.no_target is None:
         needs = needs._replace(positives_only=True)
     splitter = Splitter(split, seed)
+    reviews = [review] if isinstance(review, str | os.PathLike) else list(review)
+    if reviewed_only and not reviews:
+        raise InputError("--reviewed-only keeps what a review accepts: give --review too")
+    decided = Review(reviews, reviewed_only=reviewed_only)
 
     if isinstance(scenes, str | os.PathLike):
         scenes = open_input(scenes)
@@ -97,6 +105,8 @@ def export(
     )
     known = None if scenes is None else by_id(scenes)
     given = distinct(load_records(records) if isinstance(records, str | os.PathLike) else records)
+    if reviews:
+        given = decided.applied(given, known)
     recheck = None
     if known is not None:
         recheck = Recheck(known, labels.format if labels else "", landmarks=landmarks or to == "parquet")
@@ -112,6 +122,7 @@ def export(
     )
     assembly = Assembly(reader, survey, splitter, outlines, flip_safe or reader.always_flips, left_out)
     assembly.fill(dataset, gather(given, known, needs, exclusions, left_out))
+    left_out.update(decided.left_out)
     if not (counts := dataset.sentences):
         place = f"{records}: " if isinstance(records, str | os.PathLike) else ""
         raise InputError(place + _nothing_to_write(left_out, recheck))
@@ -124,11 +135,11 @@ def export(
     plan = layout.plan(order)
     of_labels = (reading.inputs() for reading in {labels, outlined} if reading)
     of_pictures = (each.path for each in dataset.pictures) if survey.found_any else ()
-    refuse_overwriting(plan, records, exclude, more=chain(*of_labels, of_pictures))
+    refuse_overwriting(plan, records, exclude, *reviews, more=chain(*of_labels, of_pictures))
     saved = save_copies(dataset.pictures) if survey.has_copies else 0
     _write_all(plan)
 
-    notes = [f"{count:,} {note}" for note, count in dataset.notes.items() if count]
+    notes = decided.notes() + [f"{count:,} {note}" for note, count in dataset.notes.items() if count]
     notes += [*splitter.notes(counts), *assembly.advice(), *exclusions.notes(), *survey.notes()]
     if saved:
         notes.append(f"pictures that EXIF turns, saved as they were labelled in {copies}: {saved:,}")

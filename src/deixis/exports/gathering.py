@@ -20,7 +20,7 @@ from deixis.formats.shelves import Shelves
 from deixis.rechecking import meant_by
 from deixis.scene import Scene, SceneObject
 
-_WITH_SENTENCE = ("unique", "likely", "no_target")
+_WITH_SENTENCE = ("unique", "likely", "no_target", "unproved")
 
 
 class Needs(NamedTuple):

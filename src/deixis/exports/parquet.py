@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from pyarrow import parquet
 
-from deixis.exports.dataset import Dataset, Picture, Pictures, Writer
+from deixis.exports.dataset import Dataset, Picture, Pictures, Writer, review_mark
 from deixis.exports.pictures import content_of
 from deixis.rechecking import meant_by
 
@@ -54,7 +54,9 @@ def writer(dataset: Dataset) -> Writer:
     dataset.notes["have no picture inside: --scenes and --images say where to find them"] += sum(
         len(picture.records) for picture in dataset.pictures if not picture.path
     )
-    more = pa.schema(_OF_SETS if dataset.has_sets else {})
+    more = pa.schema(
+        (_OF_SETS if dataset.has_sets else {}) | ({"review": _TEXT} if dataset.is_reviewed else {})
+    )
     return partial(_write, schema=pa.schema([*_SCHEMA, *more], _SCHEMA.metadata))
 
 
@@ -95,6 +97,7 @@ def _rows(picture: Picture, content: bytes) -> Iterator[dict[str, Any]]:
             "targets": [each.id for each in meant_by(record)],
             "boxes": picture.boxes_of(record),
             "segmentations": masks,
+            **review_mark(record),
             "landmarks": [
                 {
                     "id": mark.id,

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from deixis.description import Description
 from deixis.exports.coco import Catalog
-from deixis.exports.dataset import Dataset, Pictures, Writer, sentences, write_list
+from deixis.exports.dataset import Dataset, Pictures, Writer, review_mark, sentences, write_list
 from deixis.rechecking import meant_by
 
 _NO_TARGET = -1
@@ -94,6 +94,7 @@ def _sentence(record: Description, id: int) -> dict[str, Any]:
         "sent": " ".join(tokens),
         "tokens": tokens,
         "record": record.id,
+        **review_mark(record),
     }
 
 

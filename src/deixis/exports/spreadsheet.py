@@ -6,7 +6,7 @@ import json
 from functools import partial
 from typing import BinaryIO
 
-from deixis.exports.dataset import Dataset, Pictures, Writer, sentences
+from deixis.exports.dataset import Dataset, Pictures, Writer, review_mark, sentences
 from deixis.rechecking import meant_by
 
 _HEADER = (
@@ -17,12 +17,12 @@ _FORMULA_STARTS = tuple("=+-@")
 
 
 def writer(dataset: Dataset) -> Writer:
-    return partial(_write, with_sets=dataset.has_sets)
+    return partial(_write, with_sets=dataset.has_sets, is_reviewed=dataset.is_reviewed)
 
 
-def _write(file: BinaryIO, pictures: Pictures, with_sets: bool) -> None:
+def _write(file: BinaryIO, pictures: Pictures, with_sets: bool, is_reviewed: bool) -> None:
     table = csv.writer(codecs.getwriter("utf-8")(file))
-    table.writerow(_HEADER + ["targets", "boxes"] * with_sets)
+    table.writerow(_HEADER + ["targets", "boxes"] * with_sets + ["review"] * is_reviewed)
     for picture, record in sentences(pictures):
         lists = ([each.id for each in meant_by(record)], picture.boxes_of(record)) if with_sets else ()
         cells = (
@@ -33,6 +33,7 @@ def _write(file: BinaryIO, pictures: Pictures, with_sets: bool) -> None:
             *(record.status, record.text, record.program, record.same_name_rivals, record.relation_count),
             *(" ".join(record.families), record.positive, record.confidence),
             *(json.dumps(each, ensure_ascii=False) for each in lists),
+            *review_mark(record).values(),
         )
         table.writerow(map(_inert, cells))
 
