@@ -53,9 +53,15 @@ def test_its_regions_are_part_of_the_input(flat, write, read):
 
 def test_as_a_spreadsheet_saves_it(flat, write, read):
     clean = read(flat)
-    saved = "\ufeffMy flat;;\n\n" + OBJECTS.replace(",", ";").replace(".", ",")
+    saved = "\ufeffMy flat;;\n\n" + OBJECTS.replace(",", ";").replace(".", ",") + "Total;;;;2\n"
     write("flat/flat_object_result.csv.gz", gzip.compress(saved.replace("\n", "\r\n").encode()))
     (flat / "flat_object_result.csv").unlink()
+    assert read(flat) == (clean[0], f"{flat}: rows of totals or notes, left out: 1 (line 6)")
+
+
+def test_ids_that_became_floats(flat, write, read):
+    clean = read(flat)
+    write("flat/flat_object_result.csv", OBJECTS.replace("4,0,", "4.0,0.0,"))
     assert read(flat) == clean
 
 

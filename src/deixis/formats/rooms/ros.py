@@ -6,7 +6,7 @@ from typing import Any
 
 from deixis.errors import InputError
 from deixis.formats import limits
-from deixis.formats.files import decode, read_lines, read_start
+from deixis.formats.files import decode, read_lines
 from deixis.formats.json_stream import JsonStream
 from deixis.formats.packing import Unpacked, suffix_of
 from deixis.formats.rooms.messages import Note, contents
@@ -41,8 +41,8 @@ def _noting(source: Source, id: int) -> Note:
 
 def _documents(source: Source) -> Iterator[tuple[int | None, str | bytes]]:
     """Each with its line, where that is known. YAML is text, and JSON is bytes."""
-    is_json = read_start(source.path).lstrip().startswith(("{", "["))
-    if is_json and suffix_of(source.path) == ".json":
+    suffix = suffix_of(source.path)
+    if suffix == ".json":
         with JsonStream(source.path) as stream:
             source.progress = stream.share
             for member in stream.members() if stream.peek() == b"[" else [stream.value()]:
@@ -52,7 +52,7 @@ def _documents(source: Source) -> Iterator[tuple[int | None, str | bytes]]:
     with Unpacked(source.path) as file:
         source.progress = file.share
         lines = enumerate(read_lines(file), start=1)
-        if is_json and suffix_of(source.path) not in (".yaml", ".yml"):
+        if suffix in (".jsonl", ".ndjson"):
             yield from ((line, text.encode()) for line, text in lines if text.strip())
         else:
             yield from _between_rules(lines)

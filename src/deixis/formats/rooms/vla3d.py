@@ -35,6 +35,8 @@ class _Table:
             line: {key: cell for key, cell in zip(keys, cells, strict=True) if cell.lower() not in _NO_VALUE}
             for line, cells in Rows(path, delimiter, (line, headings))
         }
+        for row in self.rows.values():  # a column that has gaps comes back from pandas as floats
+            row.update({key: row[key].removesuffix(".0") for key in ("object_id", "region_id") if key in row})
         measures = (row.get(key, "") for row in self.rows.values() for key in _CENTRE + _LENGTHS)
         self._numbers = Numbers(measures, delimiter)
 
@@ -88,6 +90,10 @@ def _scene(path: Path, source: Source) -> Scene:
     id = _scene_name(path)
     table = _Table(path, *_CENTRE, *_LENGTHS, "raw_label")
     rooms = _rooms(path, source)
+    for line, row in list(table.rows.items()):
+        if "raw_label" not in row and not row.get("object_id", "0")[0].isdecimal():
+            source.note("rows of totals or notes, left out", f"line {line}")
+            del table.rows[line]
     ids = source.object_ids([row.get("object_id") for row in table.rows.values()], f"scene {id}")
     objects = []
     for own_id, (line, row) in zip(ids, table.rows.items(), strict=True):
