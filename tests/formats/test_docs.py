@@ -9,7 +9,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs" / "reference"
 
 
-@pytest.mark.parametrize("page", ["formats.md", "scene-format.md"])
+@pytest.mark.parametrize("page", ["formats.md", "room-files.md", "scene-format.md"])
 def test_examples(page, write, tmp_path, monkeypatch):
     text = (DOCS / page).read_text(encoding="utf-8")
     for name, content in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', text, re.DOTALL):
