@@ -108,17 +108,18 @@ def flattened(place: str, row: Any) -> Iterator[Row]:
     """ODVG's row gives one for each phrase, and ms-swift's one for its reference. Others are flat already."""
     if isinstance(row, dict) and isinstance(grounding := row.get("grounding"), dict):
         caption, regions = grounding.get("caption"), grounding.get("regions")
-        phrases: dict[bytes, dict[str, Any]] = {}
+        phrases: dict[str, dict[str, Any]] = {}
         for region in regions if isinstance(regions, list) else ():
             fields = region if isinstance(region, dict) else {}
             text, box = fields.get("phrase") or caption, fields.get("bbox")
-            # Deixis's other phrases are landmarks: parts of the caption, and no sentences of their own.
-            if text == caption or "record" not in row:
-                key = msgspec.json.encode([text, fields.get("tokens_positive")])
-                is_several = isinstance(box, list) and all(isinstance(each, list) for each in box)
-                phrases.setdefault(key, {"text": text, "box": []})["box"] += box if is_several else [box]
-        for count, phrase in enumerate(phrases.values() or [{"text": caption, "box": []}], start=1):
-            yield f"{place}, phrase {count}" if len(phrases) > 1 else place, row | phrase
+            key = json.dumps([text, fields.get("tokens_positive")])
+            is_several = isinstance(box, list) and all(isinstance(each, list) for each in box)
+            phrases.setdefault(key, {"text": text, "box": []})["box"] += box if is_several else [box]
+        said = list(phrases.values()) or [{"text": caption, "box": []}]
+        if "record" in row:  # Deixis's later phrases are landmarks, and no sentences of their own
+            said = [said[0] | {"text": caption}]
+        for count, phrase in enumerate(said, start=1):
+            yield f"{place}, phrase {count}" if len(said) > 1 else place, row | phrase
     elif isinstance(row, dict) and isinstance(objects := row.get("objects"), dict) and "ref" in objects:
         if isinstance(objects["ref"], list) and len(objects["ref"]) > 1:
             yield place, InputError("has several references, and doesn't say which boxes each has")
