@@ -72,7 +72,7 @@ def sentences_of(rows: Iterable[Row], chosen: Chosen, label: str) -> Iterator[Se
     for place, row in chain(first, flat):
         before = said
         for sentence in sentences_in(place, row, chosen):
-            said += 1
+            sentence.number = said = said + 1
             yield sentence
         unsaid += said == before
     if not said:

@@ -16,7 +16,7 @@ LONGEST_TEXT = 10_000
 _NO_VALUE = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "[]"])
 _WITHOUT_SENTENCE = frozenset(["impossible", "timeout", "not_found", "skipped"])
 _NO_TARGET = "-1"  # gRefCOCO's
-_NEGATIVE_RECORD = re.compile(r".+:.+:n\d+")
+_NEGATIVE_RECORD = re.compile(r".+:.*:n\d+")
 _WHOLE = re.compile(r"-?\d+\.0+")
 _NUMBER = re.compile(r"(?<![\w.])[-+\N{MINUS SIGN}]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _LISTED_TEXT = re.compile(r"""\[\s*(?:"[^"]*"|'[^']*')(?:\s*,?\s*(?:"[^"]*"|'[^']*'))*\s*\]""")
@@ -26,7 +26,7 @@ class Sentence(msgspec.Struct, array_like=True):
     """As its file gives it. A `negative` is meant to fit nothing, and a `fault` keeps it from being audited.
 
     `forms` are the ways in which the numbers of its `boxes` may be meant, if the file narrows that.
-    `size` is that of the picture that they were measured on.
+    `size` is that of the picture that they were measured on. `number` counts the sentences from 1.
     """
 
     place: str
@@ -40,6 +40,7 @@ class Sentence(msgspec.Struct, array_like=True):
     size: tuple[float, float] | None = None
     negative: bool = False
     fault: str | None = None
+    number: int = 0
 
 
 Row = tuple[str, Any]

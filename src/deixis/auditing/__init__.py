@@ -1,0 +1,1 @@
+"""Which of many sentences are ambiguous or wrong. See docs/guides/audit.md."""
