@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 import deixis
+from deixis.auditing.records import AuditedRecord
 from deixis.description import Description, Landmark, in_pixels
 from deixis.errors import ExpressionError
 from deixis.scene import Scene, SceneObject
@@ -59,8 +60,9 @@ class Recheck:
 
     def _current(self, record: Description) -> Description:
         scene = self._scene(record)
-        # A reviewer's own words stand, whatever the labels say of them.
-        verdict = None if record.review == "reviewer" else self._checker.verdict(record)
+        # A reviewer's own words stand, whatever the labels say of them, and so do those that were audited.
+        stands = record.review == "reviewer" or isinstance(record, AuditedRecord)
+        verdict = None if stands else self._checker.verdict(record)
         is_unread = verdict is not None and verdict.outcome == "not_understood"
         # The user's own English is read no better than the program that it was written for.
         of_program = self._checker.verdict(replace(record, text=None)) if is_unread else None

@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from deixis.auditing.audited import Audited, is_audit, load_audit
@@ -16,15 +17,6 @@ class AuditedRecord(Description, frozen=True, kw_only=True, dict=True):
 
     audit: Audited
 
-    @property
-    def is_doubted(self) -> bool:
-        """By the audit, while no reviewer has decided on it."""
-        return self.audit.outcome in ("wrong", "ambiguous") and self.review not in (
-            "accepted",
-            "edited",
-            "reviewer",
-        )
-
 
 def records_in(path: str | os.PathLike[str], scenes: Mapping[str, Scene] | None) -> Iterator[Description]:
     """Of a file that `describe` or `audit` wrote."""
@@ -33,6 +25,19 @@ def records_in(path: str | os.PathLike[str], scenes: Mapping[str, Scene] | None)
     if scenes is None:
         raise InputError(f"{path}: is an audit, which holds no boxes: give the labels as --scenes")
     return _as_records(path, scenes)
+
+
+def without_doubted(records: Iterable[Description], left_out: Counter[str]) -> Iterator[Description]:
+    for record in records:
+        is_undecided = record.review not in ("accepted", "edited", "reviewer")
+        if (
+            isinstance(record, AuditedRecord)
+            and is_undecided
+            and record.audit.outcome in ("wrong", "ambiguous")
+        ):
+            left_out["that the audit doubts, and no review accepts"] += 1
+        else:
+            yield record
 
 
 def _as_records(path: str | os.PathLike[str], scenes: Mapping[str, Scene]) -> Iterator[AuditedRecord]:

@@ -1,7 +1,7 @@
 """The objects that a sentence is meant for, from its ids or its boxes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import product
 
 from deixis.errors import InputError
@@ -11,7 +11,7 @@ from deixis.scene import Box, Scene, some_of
 
 LEAST_OVERLAP = 0.5
 _SAME_BOX = 0.9
-_FORMS = {
+_FORMS: dict[str, Callable[..., tuple[float, ...]]] = {
     "xyxy": lambda *sides: sides,
     "xywh": lambda x, y, width, height: (x, y, x + width, y + height),
     "cxcywh": around_centre,

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from deixis.auditing.records import records_in, without_doubted
 from deixis.decisions import Review
-from deixis.description import Description, load_records
+from deixis.description import Description
 from deixis.errors import InputError, InputWarning
 from deixis.exports.assembling import NO_MASK, NO_SPLIT, SIDED, Assembly
 from deixis.exports.dataset import Dataset
@@ -104,7 +105,7 @@ def export(
         read_exclusions(Path(exclude)) if isinstance(exclude, str | os.PathLike) else exclude
     )
     known = None if scenes is None else by_id(scenes)
-    given = distinct(load_records(records) if isinstance(records, str | os.PathLike) else records)
+    given = distinct(records_in(records, known) if isinstance(records, str | os.PathLike) else records)
     if reviews:
         given = decided.applied(given, known)
     recheck = None
@@ -121,7 +122,7 @@ def export(
         obeys_exif=reader.obeys_exif,
     )
     assembly = Assembly(reader, survey, splitter, outlines, flip_safe or reader.always_flips, left_out)
-    assembly.fill(dataset, gather(given, known, needs, exclusions, left_out))
+    assembly.fill(dataset, gather(without_doubted(given, left_out), known, needs, exclusions, left_out))
     left_out.update(decided.left_out)
     if not (counts := dataset.sentences):
         place = f"{records}: " if isinstance(records, str | os.PathLike) else ""

@@ -20,6 +20,7 @@ _BEGINNINGS = {
     "verdicts": rf'\{{"id":{_TEXT},"expression":',
     "resume file": r'\{"input":"\w*","options":',
     "calibration": r'\{\s*"deixis_calibration"',
+    "audit": r'\{\s*"deixis_audit"',
     "review": r'\{\s*"deixis_review"',
     "odvg": rf'\{{"filename": {_TEXT}, "height": \d+, "width": \d+, "grounding":',
     "mdetr, refcoco": rf'\{{\s*"info":\s*\{{\s*"description":\s*"{MADE_BY}"',
