@@ -11,8 +11,8 @@ from deixis.scene import Box, Scene, some_of
 
 LEAST_OVERLAP = 0.5
 _SAME_BOX = 0.9
-_FORMS: dict[str, Callable[..., tuple[float, ...]]] = {
-    "xyxy": lambda *sides: sides,
+_FORMS: dict[str, Callable[[float, float, float, float], Box]] = {
+    "xyxy": lambda left, top, right, bottom: (left, top, right, bottom),
     "xywh": lambda x, y, width, height: (x, y, x + width, y + height),
     "cxcywh": around_centre,
     "yxyx": lambda top, left, bottom, right: (left, top, right, bottom),
