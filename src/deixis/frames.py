@@ -34,7 +34,7 @@ class Directions:
                     axes[axis] = as_direction(f"directions.{word}", (sign * x, sign * y, sign * z))
         if "right" not in axes or "front" not in axes:
             raise InputError("directions needs right (or left) and front (or behind)")
-        upward = _cross(axes["front"], axes["right"])
+        upward = cross(axes["front"], axes["right"])
         if not any(upward):
             raise InputError("directions.right and directions.front are parallel")
         return cls(
@@ -63,12 +63,12 @@ class Viewer:
         return cls(**given)
 
     def check_level(self, up: Vector) -> None:
-        if self.facing and math.hypot(*_cross(self.facing, up)) < 1e-6:
+        if self.facing and math.hypot(*cross(self.facing, up)) < 1e-6:
             raise InputError(
                 f"viewer.facing is along up, {list(up)}, so the viewer has no left or right: "
                 "give the way that the viewer's body is turned, or correct up"
             )
 
 
-def _cross(a: Vector, b: Vector) -> Vector:
+def cross(a: Vector, b: Vector) -> Vector:
     return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]

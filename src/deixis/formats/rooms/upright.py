@@ -3,6 +3,7 @@
 import math
 
 from deixis.errors import InputError
+from deixis.frames import cross
 from deixis.scene import Vector
 
 Quaternion = tuple[float, float, float, float]
@@ -23,12 +24,12 @@ def upright_box(size: Vector, orientation: Quaternion, up: Vector) -> tuple[Vect
     start = _level((float(first == 0), float(first == 1), 0.0), up)
     steepest = max(axes, key=lambda axis: abs(_dot(axis, up)))
     along = _level(next(axis for axis in axes if axis is not steepest), up)
-    ways = {first: along, second: _cross(up, along), vertical: up}
+    ways = {first: along, second: cross(up, along), vertical: up}
     x, y, z = (
         round(sum(length * abs(_dot(axis, ways[way])) for length, axis in zip(size, axes, strict=True)), 9)
         for way in range(3)
     )
-    return (x, y, z), round(math.atan2(_dot(along, _cross(up, start)), _dot(along, start)), 9), axes[0]
+    return (x, y, z), round(math.atan2(_dot(along, cross(up, start)), _dot(along, start)), 9), axes[0]
 
 
 def _axes(orientation: Quaternion) -> tuple[Vector, Vector, Vector]:
@@ -44,14 +45,10 @@ def _axes(orientation: Quaternion) -> tuple[Vector, Vector, Vector]:
 
 
 def _level(way: Vector, up: Vector) -> Vector:
-    x, y, z = _cross(_cross(up, way), up)
+    x, y, z = cross(cross(up, way), up)
     length = math.hypot(x, y, z)
     return x / length, y / length, z / length
 
 
 def _dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-def _cross(a: Vector, b: Vector) -> Vector:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
