@@ -1,5 +1,6 @@
 """How a scene in 3D is looked at: along fixed axes, or by a viewer who stands in it."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -53,6 +54,21 @@ class Viewer:
         object.__setattr__(self, "position", as_vector("viewer.position", self.position))
         if self.facing is not None:
             object.__setattr__(self, "facing", as_direction("viewer.facing", self.facing))
+
+    @classmethod
+    def parse(cls, text: str) -> "Viewer":
+        """From `X,Y,Z`, or `X,Y,Z:X,Y,Z` with the way that they face, or the JSON of a scene's viewer."""
+        try:
+            if text.lstrip().startswith("{"):
+                return cls.of(json.loads(text))
+            parts = [part.strip(" ()[]").replace(",", " ").split() for part in text.split(":")]
+            position, *facing = [as_vector("each part", map(float, part)) for part in parts]
+            return cls(position, *facing)
+        except (ValueError, TypeError, RecursionError) as error:
+            cause = f": {error}" if str(error).startswith("viewer") else ""
+            raise InputError(
+                f"--viewer takes a position and the way that they face, as 1,2,1.5:0,1,0, not {text!r}{cause}"
+            ) from None
 
     @classmethod
     def of(cls, given: "Viewer | Mapping[str, Any]") -> "Viewer":

@@ -40,7 +40,7 @@ UNLABELLED = "unlabelled"
 DOUBTS = (UNLABELLED, "hidden", "cut off", "blurred", "faint")
 
 _PLAIN_TYPES = frozenset({int, str, type(None)})  # asking an abstract class is slow
-_size, _facing = attrgetter("size"), attrgetter("facing")
+_position, _size, _facing = map(attrgetter, ("position", "size", "facing"))
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -254,8 +254,9 @@ class Scene:
     @property
     def is_room(self) -> bool:
         """Whether it says more of its 3D frame than positions and `directions` do."""
-        return bool(
-            self.up or self.viewer or any(map(_size, self.objects)) or any(map(_facing, self.objects))
+        objects = self.objects
+        return any(map(_position, objects)) and bool(
+            self.up or self.viewer or any(map(_size, objects)) or any(map(_facing, objects))
         )
 
     @classmethod

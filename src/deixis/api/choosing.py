@@ -26,14 +26,19 @@ def marked_optimal(cheapest: Iterator[Candidate]) -> Iterator[Candidate]:
 def as_people(view: View, liked: Iterator[Candidate], cheapest: Iterator[Candidate]) -> Iterator[Candidate]:
     """The `liked` are by place or size. One in cheaper words, such as a label, comes before them."""
     lead: Iterator[Candidate] = islice(liked, _FAVOURITES)
-    turns, given = deque([cheapest, liked]), set()
+    turns = deque([cheapest, liked])
     if cheaper := _cheaper_than_places(view):
         first = list(islice(cheapest, 1))
         turns = deque([liked, chain(first, cheapest)])
         said = [predicate for one in first for predicate, _ in one.program.clauses]
         if any(type(one) in cheaper or (one.among and one.among.attributes) for one in said):
             lead = iter(first)
-    for candidate in chain(lead, _in_turn(turns)):
+    yield from distinct(chain(lead, _in_turn(turns)))
+
+
+def distinct(candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+    given = set()
+    for candidate in candidates:
         if candidate.program not in given:
             yield candidate
             given.add(candidate.program)

@@ -44,6 +44,10 @@ def expected_objects(scene: Scene) -> float:
 
 
 def beliefs_about(scene: Scene, options: Options, count: int) -> Beliefs:
+    if options.is_room(scene):
+        raise InputError(
+            f"scene {scene.id}: --confidence is for pictures, and this is a room, with boxes in 3D"
+        )
     file = options.calibration
     calibration = load_calibration(file) if file else default_calibration(scene.detector)
     seed = zlib.crc32(f"{options.seed} {scene.id}".encode(errors="replace"))

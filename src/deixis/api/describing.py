@@ -7,6 +7,7 @@ from deixis.api.options import BatchKeywords, Options, SearchKeywords, as_scene
 from deixis.api.records import records, set_records
 from deixis.api.speaker import Speaker
 from deixis.description import Description
+from deixis.language.rooms.view import RoomView
 from deixis.scene import Scene, SceneObject
 from deixis.search.preference import rankings
 
@@ -37,11 +38,14 @@ def _showing(scene: Scene, descriptions: list[Description]) -> list[Description]
 def describe_tasks(tasks: Iterable[Task], options: Options) -> list[Description]:
     """Each step is taken for all the scenes before the next, which keeps its code in the cache."""
     wanted = [(_speaker(scene, targets, options), scene, targets) for scene, targets in tasks if targets]
-    views = [speaker.view for speaker, _, _ in wanted]
-    ranked = rankings(views) if views and options.follows_people else [[]] * len(views)
+    pictures = [speaker.view for speaker, _, _ in wanted if not isinstance(speaker.view, RoomView)]
+    ranked = (
+        dict(zip(pictures, rankings(pictures), strict=True)) if pictures and options.follows_people else {}
+    )
     found = [
         (speaker, place, speaker.findings(place, rows[place] if rows else None))
-        for (speaker, scene, targets), rows in zip(wanted, ranked, strict=True)
+        for speaker, scene, targets in wanted
+        for rows in [ranked.get(speaker.view)]
         for place in [speaker.view.places[scene.objects[target].id] for target in targets]
     ]
     made: list[Description] = []

@@ -9,23 +9,29 @@ from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, TypedDict
 
+import msgspec
+
 from deixis.errors import InputError
-from deixis.language.config import Config, ConfigSource, load_config
+from deixis.language.config import ROOM_MARGINS, Config, ConfigSource, load_config
 from deixis.language.families import FAMILIES
 from deixis.language.families.spoken import Spoken
 from deixis.language.lexicon import Lexicon, lexicon_with
 from deixis.language.lexicon.watching import watching_names
 from deixis.language.natural import NaturalView
 from deixis.language.paper import PaperView
+from deixis.language.rooms.families import ROOM_FAMILIES
+from deixis.language.rooms.view import RoomView
 from deixis.language.sides import SIDES
-from deixis.language.view import Settings, View
+from deixis.language.view import Predicate, Settings, View
 from deixis.logic import MAX_VARIABLES
-from deixis.scene import Scene, SceneObject
+from deixis.scene import Scene, SceneObject, Viewer
 from deixis.search import Limits
 
 DEFAULT_STEPS = {"natural": 5_000_000, "paper": 2_000_000_000}  # about ten seconds
 HIGHEST_CONFIDENCE = 0.999  # no sample is large enough for more
 MOST_ALTERNATIVES = 100
+NO_VIEWER = "none"
+_BANNABLE = (*{one.family: 0 for one in (*FAMILIES, *ROOM_FAMILIES) if one.family != "noun"}, SIDES)
 
 
 class MeaningKeywords(TypedDict, total=False):
@@ -33,6 +39,7 @@ class MeaningKeywords(TypedDict, total=False):
     closed_world: bool
     incomplete: str | Iterable[str]
     config: ConfigSource | None
+    viewer: Viewer | Mapping[str, Any] | str | None
 
 
 class SearchKeywords(MeaningKeywords, total=False):
@@ -68,6 +75,7 @@ class Options:
     language: str = "natural"
     closed_world: bool = False
     incomplete: tuple[str, ...] = ()
+    viewer: Viewer | str | None = None
     method: str = "exact"
     wording: str = "fluent"
     style: str = "people"
@@ -100,6 +108,7 @@ class Options:
         config = load_config(given.pop("config", None))
         banned = set(map(str.lower, _list(config.without) + _list(given.get("without", ()))))
         given |= {"without": tuple(sorted(banned)), "incomplete": _list(given.get("incomplete", ()))}
+        given["viewer"] = _viewer(given.get("viewer"))
         given["answers"] = _answers(given.get("answers", {}))
         for name in {"language", "method", "wording", "style", "register"} & given.keys():
             given[name] = str(given[name]).lower()
@@ -114,7 +123,7 @@ class Options:
         _choose("style", self.style, ("people", "plain"))
         _choose("register", self.register, ("full", "terse"))
         for family in self.without:
-            _choose("without", family, (*[one.family for one in FAMILIES if one.family != "noun"], SIDES))
+            _choose("without", family, _BANNABLE)
         for name, least, most in (
             ("max_vars", 1, MAX_VARIABLES),
             ("max_clauses", 0, math.inf),
@@ -146,7 +155,7 @@ class Options:
             raise InputError("--calibration is for --confidence")
         if self.answers and not level:
             raise InputError("--answer is for --confidence")
-        for name in ("without", "incomplete", "sets"):
+        for name in ("without", "incomplete", "sets", "viewer"):
             if self.language == "paper" and getattr(self, name):
                 raise InputError(f"--{name} is for the natural language only")
         if self.language == "natural" and (least := self.min_relations) >= self.max_vars:
@@ -187,8 +196,11 @@ class Options:
 
     @cached_property
     def view_settings(self) -> Settings:
+        return self._view_settings(FAMILIES)
+
+    def _view_settings(self, known: Iterable[type[Predicate]]) -> Settings:
         _, margins, costs, _ = self.config
-        allowed = [one for one in FAMILIES if {one.family, one.kin}.isdisjoint(["noun", *self.without])]
+        allowed = [one for one in known if {one.family, one.kin}.isdisjoint(["noun", *self.without])]
         families = [one for one in allowed if not (self.confidence and issubclass(one, Spoken))]
         sides = SIDES not in self.without
         return Settings(self.lexicon, margins, costs, families, self.closed_world, self.incomplete, sides)
@@ -201,10 +213,28 @@ class Options:
         if self.language == "natural":
             settings |= {"closed_world": self.closed_world, "incomplete": list(self.incomplete)}
             settings["without"] = list(self.without)
-            config["margins"] = dict(self.config.margins)
+            config["margins"] = {
+                name: m for name, m in self.config.margins.items() if name not in ROOM_MARGINS
+            }
         if self.min_relations:
             settings["min_relations"] = self.min_relations
         return settings | {"config": config}
+
+    @cached_property
+    def room_settings(self) -> dict[str, Any]:
+        """What a room's record keeps."""
+        settings = self.settings | {"config": self.config.words | {"margins": dict(self.config.margins)}}
+        if self.viewer:
+            settings["viewer"] = msgspec.json.decode(msgspec.json.encode(self.viewer))
+        return settings
+
+    def is_room(self, scene: Scene) -> bool:
+        """Whether it is spoken of as one."""
+        if not isinstance(self.viewer, Viewer):
+            return scene.is_room and self.language == "natural"
+        if scene.objects and not any(member.position for member in scene.objects):
+            raise InputError(f"scene {scene.id}: --viewer is for rooms, and no object here has a 3D position")
+        return True
 
     def watching_names(self, scenes: Iterable[Scene]) -> Iterator[Scene]:
         return watching_names(scenes, self.lexicon.nouns, self.incomplete)
@@ -212,6 +242,9 @@ class Options:
     def view(self, scene: Scene) -> View:
         if self.language == "paper":
             return PaperView(scene, self.view_settings)
+        if self.is_room(scene):
+            viewer = None if isinstance(self.viewer, str) else self.viewer or scene.viewer
+            return RoomView(scene, self._view_settings(ROOM_FAMILIES), viewer)
         # Ties go to what comes first, and the same labels in another order should give the same sentences.
         ordered = scene._reordered(sorted(scene.objects, key=_appearance))
         return NaturalView(ordered, self.view_settings, input_order=scene)
@@ -227,6 +260,12 @@ def _list(words: str | Iterable[str]) -> tuple[str, ...]:
     if not all(isinstance(word, str) for word in listed):
         raise InputError(f"expected a list of words, not {words!r}")
     return tuple(word.strip() for word in listed if word.strip())
+
+
+def _viewer(given: Viewer | Mapping[str, Any] | str | None) -> Viewer | str | None:
+    if isinstance(given, str):
+        return NO_VIEWER if given.strip().lower() == NO_VIEWER else Viewer.parse(given)
+    return None if given is None else Viewer.of(given)
 
 
 def _answers(given: Mapping[str, str | bool]) -> tuple[tuple[str, str], ...]:

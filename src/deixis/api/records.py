@@ -11,6 +11,7 @@ from deixis.api.speaker import Finding, record_id, relation_count
 from deixis.description import SET_FORMAT, Description, Landmark, in_pixels
 from deixis.english.sentence import write
 from deixis.errors import ExpressionError
+from deixis.language.rooms.view import RoomView
 from deixis.language.view import Predicate, View
 from deixis.logic import Program, irreplaceable
 from deixis.search.stream import Candidate
@@ -31,7 +32,7 @@ def records(view: View, options: Options, target: int, findings: Sequence[Findin
                 scene=scene.id,
                 target=member.id,
                 language=options.language,
-                settings=options.settings,
+                settings=options.room_settings if isinstance(view, RoomView) else options.settings,
                 image=scene.image,
                 width=scene.width,
                 height=scene.height,

@@ -6,11 +6,12 @@ from itertools import chain, filterfalse, islice, repeat, zip_longest
 
 from msgspec import Struct
 
-from deixis.api.choosing import CHOICES_A_VARIANT, as_people, marked_optimal, varied
+from deixis.api.choosing import CHOICES_A_VARIANT, as_people, distinct, marked_optimal, varied
 from deixis.api.negatives import negatives
 from deixis.api.options import Options
 from deixis.description import Status
 from deixis.language.paper import PaperView
+from deixis.language.rooms.view import RoomView
 from deixis.language.view import Predicate, View, escaped
 from deixis.logic import Grammar, Program, certain_matches, members, possible_matches, refers
 from deixis.scene import some_of
@@ -67,6 +68,8 @@ class Speaker:
             looked_at = islice(chain([first], candidates), _MOST_PASSED_OVER)
             candidates = (one for one in looked_at if relation_count(one.program) >= least)
         candidates = marked_optimal(candidates)
+        if isinstance(self.view, RoomView):  # two landmarks of one name may have two costs
+            candidates = distinct(candidates)
         if ranking:
             liked = self.proved(target, preferred(self.reading, target, ranking))
             candidates = as_people(self.reading, liked, candidates)

@@ -43,6 +43,14 @@ Incomplete = Annotated[
 Config = Annotated[
     Path | None, PathOption("--config", metavar="FILE", help="A TOML file of margins, costs, bans and words.")
 ]
+Viewer = Annotated[
+    str | None,
+    Option(
+        "--viewer",
+        metavar="X,Y,Z:X,Y,Z",
+        help="In a room: where the listener is and the way that they face, or none.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Write JSON, for a program to read.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same output.")]
 

@@ -24,6 +24,7 @@ def check(
     ] = None,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
+    viewer: shared.Viewer = None,
     json: shared.Json = False,
     *,
     reader: shared.Reader,
@@ -34,6 +35,7 @@ def check(
         "closed_world": closed_world,
         "incomplete": shared.split_commas(incomplete) or None,
         "config": config,
+        "viewer": viewer,
     }
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     labels = reader.open(scenes)

@@ -53,6 +53,7 @@ def describe(
     closed_world: shared.ClosedWorld = False,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
+    viewer: shared.Viewer = None,
     variants: Annotated[int, Option(metavar="N", help="Up to this many descriptions of each object.")] = 1,
     negatives: Annotated[int, Option(metavar="N", help="Up to this many near misses that fit nothing.")] = 0,
     sets: Annotated[
@@ -130,6 +131,7 @@ def describe(
             "closed_world": closed_world,
             "incomplete": shared.split_commas(incomplete),
             "config": config,
+            "viewer": viewer,
             "variants": variants,
             "negatives": negatives,
             "sets": sets,

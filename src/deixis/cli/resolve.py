@@ -24,6 +24,7 @@ def resolve(
     closed_world: shared.ClosedWorld = False,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
+    viewer: shared.Viewer = None,
     json: shared.Json = False,
     *,
     reader: shared.Reader,
@@ -44,6 +45,7 @@ def resolve(
             closed_world=closed_world,
             incomplete=partly_labelled,
             config=config,
+            viewer=viewer,
         )
     except ExpressionError as error:
         raise ExpressionError(f"{input}, scene {chosen.id}: {error}") from None

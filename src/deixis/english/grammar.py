@@ -3,6 +3,7 @@
 These rules are the joints. The words come from the families, whose forms are rules for these symbols:
 
     noun, adjective    chair; red
+    location           in the kitchen
     head               leftmost {nominal}; second {counted} from the left
     place              on the left
     preposition        to the left of; wearing
@@ -11,8 +12,9 @@ These rules are the joints. The words come from the families, whose forms are ru
     comparison         nearest to {described}
     predicate          isn't red
     quantifier         the two; all the
+    text               facing {landmark} , {the} {nominal} on the left {stop}
 
-A head and a comparison count within the noun and adjectives of their object.
+A head and a comparison count within the noun, adjectives and location of their object.
 """
 
 import json
@@ -35,6 +37,7 @@ _JOINTS = """
     phrase       text          {the} {head} {about} {asides} {stop}
     several      text          {quantifier} {plurals} {about} {asides} {stop}
     -            plurals       {plural}
+    located      plurals       {plural} {location}
     described    plurals       {adjective} {plurals}
     -            about         {links} |
     which        about         that {predicate}
@@ -69,6 +72,7 @@ _JOINTS = """
     -            head          {nominal}
     counted      counted       {counter} {nominal}
     -            nominal       {noun}
+    located      nominal       {noun} {location}
     described    nominal       {adjective} {nominal}
 
     sentence     sentences     {object} is {claim} {stop}

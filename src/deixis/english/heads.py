@@ -11,6 +11,7 @@ from deixis.language.lexicon.inflecting import indefinite_article
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.language.lexicon.rewording import ONE, state_of
 from deixis.language.lexicon.wordlist import Fit
+from deixis.language.rooms.places import InRoom
 from deixis.language.view import Kind, Labels, Predicate
 from deixis.logic import Clause
 
@@ -18,7 +19,7 @@ Statement = Clause[Predicate]
 
 
 class Head(NamedTuple):
-    """A `rank` counts within the noun and the adjectives."""
+    """A `rank` counts within the noun and the adjectives, of which one may be a room, said after the noun."""
 
     noun: Noun
     adjectives: tuple[Predicate, ...] = ()
@@ -32,7 +33,9 @@ class Head(NamedTuple):
     def kind(self) -> Kind | None:
         """None if an adjective is no attribute, and so can't be part of a class."""
         words = [adjective.word for adjective in self.adjectives if isinstance(adjective, Attribute)]
-        return Kind(self.noun.word, tuple(sorted(words))) if len(words) == len(self.adjectives) else None
+        rooms = [adjective.word for adjective in self.adjectives if isinstance(adjective, InRoom)]
+        is_class = len(words) + len(rooms) == len(self.adjectives)
+        return Kind(self.noun.word, tuple(sorted(words)), *rooms) if is_class else None
 
 
 class Phrasing:
@@ -49,7 +52,7 @@ class Phrasing:
         return self.book.forms(predicate)[0].symbol
 
     def in_head(self, statement: Statement) -> bool:
-        return self.symbol(statement.predicate) in ("noun", "adjective", "head", "quantifier")
+        return self.symbol(statement.predicate) in ("noun", "adjective", "location", "head", "quantifier")
 
     def head(self, statements: Sequence[Statement], variable: int) -> Head:
         own = [predicate for predicate, variables in statements if variables == (variable,)]
@@ -59,15 +62,22 @@ class Phrasing:
         adjectives.update(map(Attribute, rank.among.attributes) if rank and rank.among else ())
         place = self.labels.lexicon.attributes.place
         ordered = sorted(adjectives, key=lambda one: place(getattr(one, "word", None) or str(one)))
+        rooms = [predicate for predicate in own if isinstance(predicate, InRoom)]
+        rooms += [InRoom(rank.among.room)] if rank and rank.among and rank.among.room else []
         noun = nouns.pop() if nouns else ANYTHING if self.labels.verbatim else Noun(OBJECT)
         quantifier = next((predicate for predicate in own if self.symbol(predicate) == "quantifier"), None)
-        return Head(noun, (*ordered, *nouns), rank, quantifier)
+        return Head(noun, (*ordered, *nouns, *rooms), rank, quantifier)
 
     def tree(self, head: Head) -> Tree:
         """Without its article."""
         tree = Tree(self.forms(head.noun, "plural" if head.quantifier else "noun")[0])
         for adjective in reversed(head.adjectives):
-            tree = joined("described", Tree(self.forms(adjective, "adjective")[0]), tree)
+            word = Tree(self.forms(adjective, "adjective", "location")[0])
+            tree = (
+                joined("located", tree, word)
+                if isinstance(adjective, InRoom)
+                else joined("described", word, tree)
+            )
         if head.rank is None:
             return tree
         rule = self.forms(head.rank)[0]
@@ -83,7 +93,8 @@ class Phrasing:
             return "other" if again else "" if self.is_plural(head) else "some"
         if said.startswith(f"{ONE} ") and not (head.adjectives or again) and state_of(said):
             return ""
-        first = self.forms(*(head.adjectives[0], "adjective") if head.adjectives else (head.noun, "noun"))
+        first = head.adjectives and self.forms(head.adjectives[0], "adjective")
+        first = first or self.forms(head.noun, "noun")
         return "another" if again else indefinite_article(first[0].parts[0][0])
 
     def is_plural(self, head: Head) -> bool:

@@ -11,14 +11,13 @@ from deixis.language.families.noun import Noun
 from deixis.language.labelled import Labelled
 from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
+from deixis.language.rooms.families import ROOM_FAMILIES
 from deixis.language.view import Form, Labels, Predicate
 
 Others = Callable[[], Labels | None]
 """The labels of the rest of the input. It is called only if they are needed."""
 _Start = tuple[str, str | None]
 
-_FIXED = [family for family in FAMILIES if not issubclass(family, Labelled)]
-_LABELS = [family for family in FAMILIES if issubclass(family, Labelled) and not family.yields]
 RARE = [family for family in FAMILIES if issubclass(family, Labelled) and family.yields]
 
 
@@ -72,6 +71,16 @@ def _shape(rule: Rule) -> tuple[object, ...]:
     return tuple([tokens or symbol for symbol, tokens in rule.parts])
 
 
+def families_of(labels: Labels) -> Sequence[type[Predicate]]:
+    return FAMILIES if labels.rooms is None else ROOM_FAMILIES
+
+
+def _labelled_forms(labels: Labels) -> Iterator[Rule]:
+    return _forms(
+        labels, [one for one in families_of(labels) if issubclass(one, Labelled) and not one.yields]
+    )
+
+
 def _forms(labels: Labels, families: Iterable[type[Predicate]]) -> Iterator[Rule]:
     for family in families:
         if not labels.verbatim or family in paper.FAMILIES:
@@ -85,24 +94,29 @@ def _rules(family: type[Predicate], forms: Iterable[Form]) -> Iterator[Rule]:
 
 
 @lru_cache(maxsize=16)
-def fixed_book(lexicon: Lexicon, verbatim: bool) -> Phrasebook:
+def fixed_book(lexicon: Lexicon, verbatim: bool, in_room: bool = False) -> Phrasebook:
     """What doesn't depend on a scene's labels."""
-    return Phrasebook([*JOINTS, *_forms(Labels.of([], lexicon, verbatim), _FIXED)])
+    fixed = [one for one in (ROOM_FAMILIES if in_room else FAMILIES) if not issubclass(one, Labelled)]
+    return Phrasebook([*JOINTS, *_forms(Labels.of([], lexicon, verbatim), fixed)])
+
+
+def fixed_for(labels: Labels) -> Phrasebook:
+    return fixed_book(labels.lexicon, labels.verbatim, labels.rooms is not None)
 
 
 @lru_cache(maxsize=64)
 def own_book(labels: Labels) -> Phrasebook:
-    return Phrasebook(_forms(labels, _LABELS), fixed_book(labels.lexicon, labels.verbatim), alongside=True)
+    return Phrasebook(_labelled_forms(labels), fixed_for(labels), alongside=True)
 
 
 @lru_cache(maxsize=8)
 def _remembered(labels: Labels) -> list[Rule]:
-    return list(_forms(labels, _LABELS))
+    return list(_labelled_forms(labels))
 
 
 @lru_cache(maxsize=16)
 def extended(book: Phrasebook, own: Labels, more: Labels) -> Phrasebook:
-    return Phrasebook(_remembered(more._replace(own=own if own.verbatim else None)), book)
+    return Phrasebook(_remembered(more._replace(own=own if own.verbatim else None, rooms=own.rooms)), book)
 
 
 @lru_cache(maxsize=16)
@@ -125,13 +139,12 @@ def lexicon_labels(lexicon: Lexicon, verbatim: bool) -> Labels:
 @lru_cache(maxsize=16)
 def with_rare(book: Phrasebook, *labels: Labels) -> Phrasebook:
     """With what few sentences need: the terse forms, plurals, and the families that negate a label."""
-    rules = _terse_rules(labels[0].lexicon, labels[0].verbatim)
+    rules = _terse_rules(fixed_for(labels[0]))
     return Phrasebook(chain(rules, *map(_rare_rules, labels)), book)
 
 
 @lru_cache(maxsize=4)
-def _terse_rules(lexicon: Lexicon, verbatim: bool) -> list[Rule]:
-    book = fixed_book(lexicon, verbatim)
+def _terse_rules(book: Phrasebook) -> list[Rule]:
     written = [book.forms(said)[0] for said in dict.fromkeys(r.predicate for r in book.all_rules()) if said]
     return [short for rule in written if (short := terse_rule(rule)) is not rule]
 

@@ -4,14 +4,12 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from deixis.english.grammar import LIKE_A_PROGRAM
-from deixis.english.phrasebook import Others, books, fixed_book
+from deixis.english.phrasebook import Others, Phrasebook, books, families_of, fixed_for
 from deixis.english.reading import readings
 from deixis.errors import ExpressionError
 from deixis.language import paper
-from deixis.language.families import FAMILIES
 from deixis.language.families.noun import Noun
 from deixis.language.labelled import Labelled
-from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.language.view import Kind, Predicate, View
 from deixis.logic import Clause, Program
@@ -62,8 +60,8 @@ def _predicate(clause: Clause[str], view: View, others: Others) -> Predicate:
         return getattr(look_up(label, family), "word")  # type: ignore[no-any-return]  # noqa: B009
 
     kind, *parts = map(unquote, clause.predicate.split(":"))
-    kind, fixed = kind.lower(), _fixed(view.lexicon)
-    family = next((one for one in FAMILIES if (one.kind or one.family) == kind and not view.verbatim), None)
+    kind, fixed, families = kind.lower(), _fixed(fixed_for(view.labels)), families_of(view.labels)
+    family = next((one for one in families if (one.kind or one.family) == kind and not view.verbatim), None)
     if family is None or not (parts or (family.arity == arity and (kind, False) in fixed)):
         if names := [one.family for one in paper.FAMILIES if one.arity == arity]:
             return look_up(clause.predicate, *names)
@@ -73,16 +71,19 @@ def _predicate(clause: Clause[str], view: View, others: Others) -> Predicate:
         raise ExpressionError(f"{clause}: a {kind} takes {variables}")
     if issubclass(family, Labelled) and len(parts) == 1:
         return look_up(parts[0], kind)
+    room = ""
+    if len(parts) > 2 and not parts[-2] and view.labels.rooms:  # `rank:tall:1:vase::kitchen`
+        parts, room = parts[:-2], word(parts[-1], "room")
     for count in range(len(parts) + 1):
         own, among = parts[:count], parts[count:]
         if predicate := fixed.get((":".join([kind, *own]), bool(among))):
             attributes = tuple(sorted([word(label, "attribute") for label in among[1:]]))
-            return predicate.within(Kind(word(among[0], "noun"), attributes) if among else None)
+            return predicate.within(Kind(word(among[0], "noun"), attributes, room) if among else None)
     raise ExpressionError(f"{clause.predicate!r} isn't a predicate: write {family.usage or f'{kind}:WORD'}")
 
 
 @lru_cache(maxsize=8)
-def _fixed(lexicon: Lexicon) -> dict[tuple[str, bool], Predicate]:
+def _fixed(book: Phrasebook) -> dict[tuple[str, bool], Predicate]:
     """The predicates that no label gives rise to, by their spelling and whether a class follows it."""
-    rules = fixed_book(lexicon, False).all_rules()
+    rules = book.all_rules()
     return {(str(r.predicate), r.symbol in ("head", "comparison")): r.predicate for r in rules if r.predicate}

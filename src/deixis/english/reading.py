@@ -113,6 +113,10 @@ class _Statements:
         """Note what a tree says of a subject. Returns how many items that is."""
         if isinstance(tree, str):
             return 0
+        if tree.rule.predicate and tree.rule.symbol == "text":  # "facing the desk, the chair on the left"
+            landmark, _, head, _ = tree.children
+            self.said.append((tree.rule.predicate, (self._introduce(head), self._landmark(landmark))))
+            return 1
         if tree.rule.predicate:  # a place, a span, a comparison or the like
             compares = tree.rule.symbol == "comparison"
             self.listed += [subject] * compares
@@ -200,8 +204,9 @@ def _head(tree: Any) -> Head:
         (inner,) = tree.children
         head = _head(inner.children[1] if inner.rule.name == "counted" else inner)
         return head._replace(rank=_within(tree.rule, head))
-    *adjectives, noun = [each.rule.predicate for each in _chain(tree, "described")]
-    return Head(noun, tuple(adjectives))
+    *adjectives, last = _chain(tree, "described")
+    noun, *location = last.children if last.rule.name == "located" else [last]
+    return Head(noun.rule.predicate, tuple([each.rule.predicate for each in (*adjectives, *location)]))
 
 
 def _chain(tree: Any, name: str) -> list[Any]:

@@ -12,10 +12,12 @@ from deixis.english.phrasebook import RARE, extended, lexicon_labels, own_book, 
 from deixis.english.reading import meaning, readings
 from deixis.errors import ExpressionError
 from deixis.language.families.attribute import Attribute
+from deixis.language.families.noun import Noun
 from deixis.language.families.several import Several
 from deixis.language.labelled import Labelled
+from deixis.language.rooms.places import InRoom
 from deixis.language.view import Labels, Predicate, View, derived
-from deixis.logic import Program, possible_matches
+from deixis.logic import Program, certain_matches, possible_matches
 
 
 class Sentence(NamedTuple):
@@ -33,6 +35,10 @@ def write(
 ) -> Sentence:
     """One phrase or, given the witness, the paper's sentences, which add its names and colours."""
     said, is_numbered = program.clauses, paper_witness is not None
+    for predicate, (subject, *landmarks) in program.clauses:
+        if landmarks and (kind := predicate.among):  # a comparison counts within the words before it
+            words = *map(Attribute, kind.attributes), *map(InRoom, filter(None, [kind.room]))
+            said += tuple([Statement(word, (subject,)) for word in words])
     for variable, index in enumerate(paper_witness or ()):
         # A colour would change the class that a rank counts in.
         if not any(predicate.among and arguments == (variable,) for predicate, arguments in said):
@@ -51,8 +57,12 @@ def write(
 
 
 def _is_unique(view: View, said: Sequence[Statement], root: int) -> bool:
+    if len(said) == 1 and isinstance(noun := said[0].predicate, Noun) and view.is_scenery(noun.word):
+        return True
     part = Program(tuple(said)).about(root)
-    return len(possible_matches(part, view.facts(part))) == 1
+    # In a room it is "the TV cabinet", though a plain cabinet may be one too. The proof allows for that.
+    matches = possible_matches if view.labels.rooms is None else certain_matches
+    return len(matches(part, view.facts(part))) == 1
 
 
 def _attempt(
@@ -86,7 +96,7 @@ def _widest_labels(view: View) -> Labels:
     """All of the lexicon's words of the kinds that the scene has, if they include the scene's."""
     own, known = view.labels, lexicon_labels(view.lexicon, view.verbatim)
     covered = own.nouns <= known.nouns and own.attributes <= known.attributes
-    if not (covered and own.relations <= known.relations):
+    if own.rooms is not None or not (covered and own.relations <= known.relations):
         return own
     return known._replace(
         attributes=own.attributes and known.attributes, relations=own.relations and known.relations

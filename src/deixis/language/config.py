@@ -13,11 +13,23 @@ from deixis.language import orders, presence
 from deixis.language.families import FAMILIES
 from deixis.language.layout import Margin
 from deixis.language.lexicon.tables import Tables
+from deixis.language.rooms.families import ROOM_FAMILIES
 from deixis.text import open_text
 
 _MARGINS = orders.MARGINS | presence.MARGINS
 _MARGINS |= {name: margin for family in FAMILIES for name, margin in family.margins.items()}
-_COSTS = {name: Margin(cost, 0.001, 1000) for family in FAMILIES for name, cost in family.costs.items()}
+ROOM_MARGINS = {
+    name: margin
+    for family in ROOM_FAMILIES
+    for name, margin in family.margins.items()
+    if name not in _MARGINS
+}
+_MARGINS |= ROOM_MARGINS
+_COSTS = {
+    name: Margin(cost, 0.001, 1000)
+    for family in (*FAMILIES, *ROOM_FAMILIES)
+    for name, cost in family.costs.items()
+}
 
 
 def _numbers(name: str, entries: Mapping[str, Margin]) -> tuple[str, type, Any]:

@@ -33,11 +33,14 @@ class NaturalView(View):
             name = f"its name, {other}, may mean the same"
         if not presence.solid >> rival & 1:
             return f"{name}, and a weak detection that may be real"
+        return f"{name}, and {self.why_unplaced(index, rival)}"
+
+    def why_unplaced(self, index: int, rival: int) -> str:
         along, _, before, _ = order(self, "horizontal")
         if before[index, rival] or before[rival, index]:
-            return f"{name}, and no sure count or landmark separates them"
+            return "no sure count or landmark separates them"
         if abs(along[index] - along[rival]) >= 0:
-            return f"{name}, and too close to order"
+            return "too close to order"
         has_axes = self.layout.positions is None or self.scene.directions
         lacking = "position" if has_axes else "viewer's directions"
-        return f"{name}, and no {lacking} to order them by"
+        return f"no {lacking} to order them by"

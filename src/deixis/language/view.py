@@ -26,10 +26,14 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Kind(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
-    """The class that a comparison counts within: the objects with a noun and some attributes, sorted."""
+    """The class that a comparison counts within: the objects with a noun and some attributes, sorted.
+
+    In a building, it may be only those in one `room`.
+    """
 
     noun: str
     attributes: tuple[str, ...] = ()
+    room: str = ""
 
 
 class Offer(msgspec.Struct, frozen=True):
@@ -37,6 +41,8 @@ class Offer(msgspec.Struct, frozen=True):
 
     `landmarks` has, for each further argument, the objects that may stand there for each of those.
     With `inverse`, the landmark is the predicate's first argument.
+    One that `ends` a phrase has landmarks with no links nor, unless it compares, what `trails`.
+    One that is `of_target` is never said of a landmark.
     """
 
     predicate: "Predicate"
@@ -44,6 +50,8 @@ class Offer(msgspec.Struct, frozen=True):
     objects: int
     landmarks: tuple[Sequence[int], ...] = ()
     inverse: bool = False
+    ends: bool = False
+    of_target: bool = False
 
 
 class Form(NamedTuple):
@@ -62,6 +70,7 @@ class Labels(NamedTuple):
     """Words that a sentence may use. If `verbatim`, as in the paper's language, each label is a predicate.
 
     Other labels than a scene's `own` then stand for those of its own that mean the same.
+    `rooms` are the names of a building's rooms, or None where the words are those for a picture.
     """
 
     nouns: frozenset[str]
@@ -70,6 +79,7 @@ class Labels(NamedTuple):
     lexicon: Lexicon
     verbatim: bool
     own: "Labels | None" = None
+    rooms: frozenset[str] | None = None
 
     @classmethod
     def of(cls, scenes: Iterable[Scene], lexicon: Lexicon, verbatim: bool) -> "Labels":
@@ -104,6 +114,8 @@ class Predicate(msgspec.Struct, frozen=True, cache_hash=True, kw_only=True):
     """A family that says much the same, so that a ban on that one bans this one too."""
     yields: ClassVar[bool] = False
     """Whether its words mean something else wherever they can, as when a label has them."""
+    trails: ClassVar[bool] = False
+    """Whether its words follow a landmark only after "that is", where an offer that `ends` has no place."""
     arity: ClassVar[int] = 1
     costs: ClassVar[Mapping[str, float]] = {}
     margins: ClassVar[Mapping[str, Margin]] = {}
@@ -144,7 +156,8 @@ class Predicate(msgspec.Struct, frozen=True, cache_hash=True, kw_only=True):
     def __str__(self) -> str:
         *fields, _ = msgspec.structs.astuple(self)
         parts = (*map(str, fields), *((self.among.noun, *self.among.attributes) if self.among else ()))
-        return ":".join([self.kind or self.family, *map(escaped, parts)])
+        spelling = ":".join([self.kind or self.family, *map(escaped, parts)])
+        return f"{spelling}::{escaped(self.among.room)}" if self.among and self.among.room else spelling
 
 
 def escaped(part: str) -> str:
@@ -224,7 +237,7 @@ class View(ABC):
         self, scene: Scene, settings: Settings, draws: Draws | None = None, input_order: Scene | None = None
     ) -> None:
         self.scene, self.settings, self.draws = scene, settings, draws
-        self._input_order = input_order or scene
+        self.given = input_order or scene
         self.lexicon, self.margins, self.costs = settings.lexicon, settings.margins, settings.costs
         self.closed_world = self.verbatim or settings.closed_world or scene.closed_world
         self.memory: dict[Any, Any] = {}
@@ -274,7 +287,7 @@ class View(ABC):
 
     @cached_property
     def _input_places(self) -> dict[str, int]:
-        return {member.id: index for index, member in enumerate(self._input_order.objects)}
+        return {member.id: index for index, member in enumerate(self.given.objects)}
 
     @cached_property
     def families(self) -> list[tuple[int, type[Predicate]]]:
@@ -372,6 +385,18 @@ class View(ABC):
 
     def noun_of(self, index: int) -> str:
         return self.presence.names[index]
+
+    def occupants(self, room: str) -> Property:
+        """The objects that are certainly, and possibly, in one room of a building."""
+        return Property(0, self.presence.present)
+
+    def rooms_of(self, noun: str) -> list[str]:
+        """Those that a class may be counted within."""
+        return []
+
+    def is_scenery(self, noun: str) -> bool:
+        """Whether it is "the wall", however many there are."""
+        return False
 
     @abstractmethod
     def opening(self, noun: str) -> Offer | None:

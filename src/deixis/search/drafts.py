@@ -108,10 +108,12 @@ class Drafts:
         for depth, rivals in open_to:
             own = draft.variables[draft.path[depth]]
             # "Between the cup that is on a tray and the lamp" is hard to follow.
-            if own.last[:2] > (is_link, place) or (is_link and own.link and own.link.predicate.arity > 2):
+            is_ended = own.link and (own.link.ends or own.link.predicate.arity > 2)
+            is_barred = is_link or (family.trails and own.link and not own.link.predicate.among)
+            if own.last[:2] > (is_link, place) or (is_ended and is_barred):
                 continue
             for number, offer in enumerate(self.offers(family, own.noun)):
-                if own.choices & offer.objects:
+                if own.choices & offer.objects and not (depth and offer.of_target):
                     order = is_link, place, number
                     if not own.last or (order >= own.last and not offer.predicate.among):
                         moves.append(

@@ -48,6 +48,10 @@ class Rank(Predicate, frozen=True):
         return order(view, axis).before
 
     @classmethod
+    def counted(cls, view: View, axis: str, kind: Kind) -> Property:
+        return countable(view, kind)
+
+    @classmethod
     def prices(cls, view: View) -> Iterator[tuple[str, list[float]]]:
         """The sides to offer, each with the cost of each place."""
         costs, known = view.costs, axes(view)
@@ -91,9 +95,10 @@ def _certainly_named(view: View) -> list[tuple[str, int]]:
 def ranks(view: View, family: type[Rank], name: str) -> list[Offer]:
     """Those that count within the objects of one name."""
     offers, offered = [], dict[tuple[str, int, tuple[str, ...]], int]()
-    for kind, extra in _classes(view, name):
+    for kind, extra in classes(view, name):
         # The last of a class is the first from the other side.
         last, words = countable(view, kind).possible.bit_count() - 1, kind.attributes
+        words += (kind.room,) if kind.room else ()
         for side, costs in _prices(view, family):
             axis, reverse, _ = family.sides[side]
             holders = _places(view, family, axis, kind)[reverse]
@@ -117,21 +122,25 @@ def _prices(view: View, family: type[Rank]) -> list[tuple[str, list[float]]]:
 
 
 @derived
-def _classes(view: View, name: str) -> list[tuple[Kind, float]]:
-    """The noun with each few attributes that narrow it down, the cheapest wording of each."""
-    if not view.labels.attributes:
+def classes(view: View, name: str) -> list[tuple[Kind, float]]:
+    """The noun with each few attributes, and a room, that narrow it down: the cheapest wording of each."""
+    if not (view.labels.attributes or view.labels.rooms):
         return [(Kind(name), 0.0)] * (countable(view, Kind(name)).possible.bit_count() > 1)
     wordings: dict[tuple[str, ...], float] = {(): 0}
     for index in members(view.named[name]):
         for words in _subsets(sorted(adjectives(view, index)[:_CLASS_CHOICES])):
             wordings[words] = sum([cost_of(view, word) for word in words])
-    classes, seen = [], dict[int, int]()
-    for words in sorted(wordings, key=lambda words: (wordings[words], words)):
-        certain, possible = countable(view, Kind(name, words))
+    kinds = [(cost, "", words) for words, cost in wordings.items()]
+    kinds += [
+        (cost + view.costs["room"], room, words) for room in view.rooms_of(name) for cost, _, words in kinds
+    ]
+    found, seen = [], dict[int, int]()
+    for cost, room, words in sorted(kinds):
+        certain, possible = countable(view, Kind(name, words, room))
         if possible.bit_count() > 1 and certain & ~seen.get(possible, 0):
             seen.setdefault(possible, certain)
-            classes.append((Kind(name, words), wordings[words]))
-    return classes
+            found.append((Kind(name, words, room), cost))
+    return found
 
 
 @derived
@@ -145,7 +154,7 @@ def _sequence(view: View, family: type[Rank], axis: str) -> list[tuple[list[int]
 
 @derived
 def _places(view: View, family: type[Rank], axis: str, kind: Kind) -> list[list[tuple[int, int]]]:
-    return places(view, family, axis, countable(view, kind), MOST_PLACES)
+    return places(view, family, axis, family.counted(view, axis, kind), MOST_PLACES)
 
 
 def places(

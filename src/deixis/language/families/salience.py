@@ -24,6 +24,9 @@ def countable(view: View, kind: Kind) -> Property:
     for word in kind.attributes:
         attribute = view.truth(Attribute(word))
         certain, possible = certain & attribute.certain, possible & attribute.possible
+    if kind.room:
+        occupants = view.occupants(kind.room)
+        certain, possible = certain & occupants.certain, possible & occupants.possible
     return Property(certain & view.presence.visible, possible)
 
 

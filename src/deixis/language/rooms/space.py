@@ -28,6 +28,7 @@ class Space:
     - `centres`, `halves`: x, y and z. The halves are along a box's own `axes`, two level unit vectors.
     - `corners`: the four of its footprint. `fronts`: the level unit vector that its front looks along.
     - `eye`, `gaze`: the viewer's position, and the level unit vector that they look along.
+    - `sights`: the level unit vector from the viewer to each object. `long_ways`: the longer of its axes.
     """
 
     def __init__(self, scene: Scene, size: int = 0) -> None:
@@ -45,16 +46,19 @@ class Space:
         headings = np.array([one.heading or 0.0 for one in objects] + [0.0] * spare)
         along = np.stack([np.cos(headings), np.sin(headings)], -1)
         self.axes = np.stack([along, _leftward(along)], 1)
+        self.long_ways = np.where(sizes[:, :1] >= sizes[:, 1:2], self.axes[:, 0], self.axes[:, 1])
         self.corners = self._spread(_CORNERS)
         self.bottoms, self.tops = (_rounded(self.centres[:, 2] + way * sizes[:, 2] / 2) for way in (-1, 1))
         self.heights = np.where(self.has_box, sizes[:, 2], np.nan)
         self.lengths = np.where(self.has_box, sizes[:, :2].max(1), np.nan)  # a footprint's longer side
+        self.depths = np.where(self.has_box, sizes[:, :2].min(1), np.nan)  # and its shorter
         self.areas = np.where(self.has_box, 4 * self.halves[:, :2].prod(1), np.nan)
         self.volumes = np.where(self.has_box, 8 * self.halves.prod(1), np.nan)
         self.fronts = _levelled(self.level(column("facing", _UNKNOWN)))
         viewer = scene.viewer
         self.eye = self.level(viewer.position if viewer else _UNKNOWN)
         self.gaze = _levelled(self.level((viewer and viewer.facing) or _UNKNOWN))
+        self.sights = _levelled(self.centres - self.eye)
 
     def level(self, vectors: ArrayLike) -> Floats:
         """From the scene's own frame to this one."""
@@ -120,7 +124,7 @@ class Space:
     @cached_property
     def seen_offsets(self) -> Floats:
         """The same, for the viewer, who looks at b: towards the viewer, and to their right."""
-        return self.offsets(_levelled(self.centres - self.eye))
+        return self.offsets(self.sights)
 
     def offsets(self, looks: Floats) -> Floats:
         """The same, for one who looks at each b along a level unit vector, or at all along one."""

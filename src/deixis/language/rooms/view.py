@@ -1,0 +1,69 @@
+"""The view of a scene that is a room."""
+
+from functools import cached_property
+
+import numpy as np
+
+from deixis.language.lexicon.nouns import OBJECT
+from deixis.language.natural import NaturalView
+from deixis.language.presence import Presence
+from deixis.language.rooms.places import InRoom
+from deixis.language.rooms.scenery import SURFACES, head_of, room_names
+from deixis.language.rooms.space import Space
+from deixis.language.view import Labels, Settings
+from deixis.logic import Property, members
+from deixis.scene import Scene, Viewer
+
+
+class RoomView(NaturalView):
+    """`viewer` takes the place of the scene's own."""
+
+    def __init__(self, scene: Scene, settings: Settings, viewer: Viewer | None) -> None:
+        seen = scene if viewer == scene.viewer else scene.replace(viewer=viewer, up=scene.upward)
+        super().__init__(_ordered(seen), settings, input_order=scene)
+
+    @cached_property
+    def labels(self) -> Labels:
+        rooms = frozenset([member.room for member in self.scene.objects if member.room])
+        return Labels.of([self.scene], self.lexicon, False)._replace(rooms=rooms)
+
+    @cached_property
+    def presence(self) -> Presence:
+        """Scenery is no target. What a scan calls just "object" is of none of its classes, so no rival."""
+        found = Presence(self.scene, self.lexicon, self.margins, self.settings.incomplete, None)
+        for index, (member, name) in enumerate(zip(self.scene.objects, found.names, strict=False)):
+            is_clutter = member.name and name == OBJECT and not (member.maybe_names or member.crowd)
+            if is_clutter or self.is_scenery(name):
+                found.skipped[index] = "it is scenery"
+            if is_clutter:
+                found.present &= ~(1 << index)
+        found.solid &= found.present
+        found.visible &= found.present
+        return found
+
+    def occupants(self, room: str) -> Property:
+        return self.truth(InRoom(room))
+
+    def rooms_of(self, noun: str) -> list[str]:
+        rooms = [room_names(self)[index] for index in members(self.named[noun])]
+        return sorted(set(filter(None, rooms))) if InRoom in self.settings.families else []
+
+    def is_scenery(self, noun: str) -> bool:
+        return head_of(self.lexicon.nouns, noun) in SURFACES
+
+    def why_unplaced(self, index: int, rival: int) -> str:
+        if not (self.scene.objects[index].position and self.scene.objects[rival].position):
+            return "no position to place them by"
+        return f"no landmark sets them clearly apart{'' if self.scene.viewer else ' without a viewer'}"
+
+
+def _ordered(scene: Scene) -> Scene:
+    """Ties go to what comes first: the large, in an order that turning the room can't change."""
+    room = Space(scene)
+    known = room.centres[~np.isnan(room.centres[:, 0])]
+    outward = np.linalg.norm(room.centres - known.sum(0) / max(len(known), 1), axis=1)
+    measures = np.nan_to_num([-room.lengths, -room.volumes, outward]).round(6).T.tolist()
+    keys = [(*own, member.name or "", member.id) for own, member in zip(measures, scene.objects, strict=True)]
+    return scene._reordered(
+        [scene.objects[index] for index in sorted(range(len(keys)), key=keys.__getitem__)]
+    )
