@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from deixis.api.batch import describe_many
     from deixis.api.checking import Verdict, check
     from deixis.api.describing import describe, describe_all
+    from deixis.api.grounding import Grounding, ground
     from deixis.api.resolving import Matches, resolve
     from deixis.description import Description, load_records
     from deixis.formats import load, save
@@ -20,6 +21,7 @@ __all__ = [
     "DeixisError",
     "Description",
     "ExpressionError",
+    "Grounding",
     "InputError",
     "InputWarning",
     "Matches",
@@ -31,6 +33,7 @@ __all__ = [
     "describe_all",
     "describe_many",
     "from_ros",
+    "ground",
     "load",
     "load_records",
     "resolve",
@@ -42,6 +45,7 @@ _LAZY = {
     "api.batch": ("describe_many",),
     "api.checking": ("Verdict", "check"),
     "api.describing": ("describe", "describe_all"),
+    "api.grounding": ("Grounding", "ground"),
     "api.resolving": ("Matches", "resolve"),
     "description": ("Description", "load_records"),
     "formats": ("load", "save"),

@@ -11,7 +11,17 @@ from typing import Annotated
 import typer
 
 import deixis
-from deixis.cli import check, describe, export, generate, perception, report, resolve, train_synthesizer
+from deixis.cli import (
+    check,
+    describe,
+    export,
+    generate,
+    ground,
+    perception,
+    report,
+    resolve,
+    train_synthesizer,
+)
 from deixis.cli.terminal import tell
 from deixis.errors import DeixisError, InputWarning
 
@@ -24,6 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(describe.describe)
+app.command()(ground.ground)
 app.command()(resolve.resolve)
 app.command()(check.check)
 app.command()(export.export)

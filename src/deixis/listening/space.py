@@ -1,0 +1,46 @@
+"""Where things are, in degrees and not in truths. People's words are looser than any proof's margins."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from deixis.logic.worlds import Floats, Indices
+
+Measure = tuple[Floats, Floats]
+"""How far each object is toward something, and by how much two must differ for people to notice."""
+
+
+class Space(ABC):
+    """A method gives None where the scene doesn't show what it is asked. NaN stands for one object's gap."""
+
+    salience: Floats
+    """From 0 to 1: whether people would count an object among others of its kind."""
+
+    @abstractmethod
+    def toward(self, sides: list[str], weights: Floats) -> Measure | None:
+        """For places of cues.toml, among the objects with those weights."""
+
+    @abstractmethod
+    def distances(self, landmarks: Indices) -> Floats:
+        """A row for each object, in units of what people would call near."""
+
+    @abstractmethod
+    def linked(self, name: str, landmarks: Indices, is_inverse: bool) -> Floats | None:
+        """From 0 to 1, with a row for each object."""
+
+    @abstractmethod
+    def between(self, one: int, other: int) -> Floats:
+        """From 0 to 1 for each object."""
+
+
+def step(values: Floats) -> Floats:
+    """The logistic function."""
+    return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
+
+
+def on_the_way(points: Floats, one: int, other: int) -> Floats:
+    """How well each point, a column, lies between two of them."""
+    way, offsets = points[:, other] - points[:, one], points - points[:, one, None]
+    along = way @ offsets / (length := float(way @ way) + 1e-9)
+    aside = ((offsets - np.outer(way, along)) ** 2).sum(0) / length
+    return np.asarray(step(np.minimum(along, 1 - along) / 0.04) * np.exp(-aside / 0.12))

@@ -1,0 +1,193 @@
+"""From any text to words, each with its role: a noun, a place, a link. Typos are mended on the way."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from deixis.language.lexicon import Lexicon
+from deixis.language.lexicon.inflecting import with_plural_ending
+from deixis.language.lexicon.wordlist import ORDINALS, key
+from deixis.language.view import Labels
+from deixis.listening.cues import Tokens, cues, other_names
+from deixis.listening.vectors import english
+
+ARTICLES = frozenset(("the", "a", "an", "another", "teh", "th"))
+_TOKEN = re.compile(r"\w+(?:'(?:t|d|m|re))?|(?<=\w)'s\b|[^\w\s'\"`-]+")
+_MARKS = {",": "and", "(": "and", ")": "and", "&": "and", "/": "idle"} | dict.fromkeys(".;:!?", "stop")
+_DISTANCE: Any = OSA.distance
+_SHORTEST_TO_MEND, _LONG_WORD, _LONGEST_WORD = 3, 7, 24
+
+
+class Word(NamedTuple):
+    """One word or a few that act as one. `role` is a table of cues.toml, or one of these:
+
+    noun, attribute, relation (a label), article, stop, or unknown.
+    """
+
+    role: str
+    meaning: str
+    text: str  # as `tokens` has it, mended
+    start: int = 0
+    end: int = 0
+    is_plural: bool = False
+    is_guess: bool = False  # it was mended by more than one letter
+
+
+class _Entry(NamedTuple):
+    role: str
+    meaning: str
+    is_plural: bool = False
+
+
+class Vocabulary:
+    """What can be said of scenes with some labels. A longer phrase is taken before a shorter one."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels, self.lexicon = labels, labels.lexicon
+        self._general, self._own = _general(labels.lexicon), dict(_entries(labels))
+        phrases = [*self._own]
+        self._own_words = sorted({token for phrase in phrases for token in phrase})
+        self._longest = max([6, *map(len, phrases)])
+        self._mended = lru_cache(maxsize=1 << 12)(self._mend)
+
+    def words(self, text: str) -> list[Word]:
+        found = []
+        for match in _TOKEN.finditer(text.replace("\u2019", "'").replace("_", " ")):
+            tokens, is_guess = self._mended(key(match[0]))
+            found += [Word("", "", token, *match.span(), is_guess=is_guess) for token in tokens]
+        return self._settled(list(self._joined(found)))
+
+    def _mend(self, token: str) -> tuple[Tokens, bool]:
+        """A word that isn't English becomes the nearest that matters here, or two that ran together."""
+        general = _general_words(self.lexicon)
+        is_odd = _SHORTEST_TO_MEND <= len(token) <= _LONGEST_WORD and token.isascii() and token.isalpha()
+        if not is_odd or token in general or token in self._own_words or token in ARTICLES or english(token):
+            return (token,), False
+        for distance in (1, 2)[: 1 + (len(token) >= _LONG_WORD)]:
+            for known in (self._own_words, general):
+                near = process.extract(token, list(known), scorer=_DISTANCE, score_cutoff=distance)
+                # People seldom miss the first letter.
+                if words := [word for word, *_ in near if word[0] == token[0] or len(token) > 4]:
+                    return (words[0],), distance > 1 or len(token) == _SHORTEST_TO_MEND
+            for first, last in ((token[:cut], token[cut:]) for cut in range(2, len(token) - 2)):
+                if all(part in general or part in self._own_words for part in (first, last)):
+                    return (first, last), True
+        return (token,), False
+
+    def _joined(self, tokens: list[Word]) -> Iterator[Word]:
+        at = 0
+        while at < len(tokens):
+            first, entry, last = tokens[at], None, at
+            said: Tokens = ()
+            for end, token in enumerate(tokens[at : at + self._longest], at):
+                if token.text not in ARTICLES or end == at:
+                    said += (token.text,)
+                    if found := self._entry(said, has_article=len(said) <= end - at):
+                        entry, last = found, end
+            parts = tokens[at : last + 1]
+            role, meaning, is_plural = entry or self._stranger(first.text)
+            text, is_guess = " ".join([part.text for part in parts]), any(part.is_guess for part in parts)
+            yield Word(role, meaning, text, first.start, parts[-1].end, is_plural, is_guess)
+            at = last + 1
+
+    def _entry(self, said: Tokens, has_article: bool) -> _Entry | None:
+        """A scene's label comes before a cue, unless it is a place such as "top", or a link."""
+        own, general = self._own.get(said), self._general.get(said)
+        is_cue = general and general.role in ("place", "link", "idle", "one", "it", "is", "count")
+        if own and not (is_cue and (own.role == "relation" or (len(said) == 1 and own.role == "noun"))):
+            return None if has_article and own.role == "noun" and len(said) == 2 else own
+        return None if has_article and general and general.role in ("noun", "attribute", "place") else general
+
+    def _stranger(self, token: str) -> _Entry:
+        if token in ARTICLES:
+            return _Entry("article", token)
+        if token[0] in _MARKS:
+            return _Entry(_MARKS[token[0]], token[0])
+        if number := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", token):
+            return _Entry("ordinal", str(int(number[1]) or 1))
+        if (member := self.lexicon.nouns.member(token)) in self.lexicon.nouns.known:
+            return _Entry("noun", member or token, True)
+        return _Entry("unknown", token)
+
+    def _settled(self, words: list[Word]) -> list[Word]:
+        """Some words have two roles, and their neighbours say which."""
+        attributes = self.lexicon.attributes
+        for at, word in enumerate(words):
+            after = words[at + 1] if at + 1 < len(words) else Word("stop", ".", ".")
+            if word.role == "noun" and attributes.word(word.text) in attributes.known:
+                is_colour = attributes.group(word.text) == "color" and (word.text,) not in self._own
+                if is_colour or after.role in ("noun", "one", "attribute"):
+                    words[at] = word._replace(role="attribute", meaning=attributes.word(word.text))
+            elif (
+                word.text == "right" and after.role == "link" and after.meaning not in ("of", "from", "with")
+            ):
+                if (
+                    at
+                    and words[at - 1].role in ("noun", "one", "is", "that")
+                    and after.meaning not in ("in", "on")
+                ):
+                    words[at] = word._replace(role="idle")  # "right next to"
+            elif word.role == "place" and word.meaning == "far" and after.role == "place":
+                if after.meaning in ("left", "right", "top", "bottom", "back"):
+                    words[at] = word._replace(role="idle")
+            elif word.text in ("closest", "nearest") and after.role == "article":
+                words[at] = word._replace(role="link", meaning="nearest")
+        return words
+
+
+def tokens_of(label: str) -> Tokens:
+    return tuple(
+        [token for token in _TOKEN.findall(key(label)) if token not in ARTICLES and token[0].isalnum()]
+    )
+
+
+def _entries(labels: Labels) -> Iterator[tuple[Tokens, _Entry]]:
+    """Later ones replace earlier ones."""
+    lexicon = labels.lexicon
+    for label in sorted(labels.relations):
+        for text in filter(None, (label, lexicon.relations.phrase(label))):
+            yield tokens_of(text), _Entry("relation", lexicon.relations.phrase(label) or label)
+    for label in sorted(labels.attributes):
+        yield tokens_of(label), _Entry("attribute", lexicon.attributes.word(label))
+    yield from _nouns(lexicon, sorted(labels.nouns), labels.nouns)
+
+
+def _nouns(lexicon: Lexicon, names: Iterable[str], among: frozenset[str]) -> Iterator[tuple[Tokens, _Entry]]:
+    nouns, singulars = lexicon.nouns, []
+    for name in names:
+        word = nouns.word(name)
+        for text in (*nouns.wordings(name, among), name):
+            if (tokens := tokens_of(text)) and tokens[-1].isascii():
+                yield (*tokens[:-1], with_plural_ending(tokens[-1])), _Entry("noun", word, True)
+            if member := nouns.member(word):
+                yield tokens_of(member), _Entry("noun", word)
+            singulars += [(tokens, _Entry("noun", word)), (("".join(tokens),), _Entry("noun", word))]
+    yield from singulars
+
+
+@lru_cache(maxsize=8)
+def _general(lexicon: Lexicon) -> dict[Tokens, _Entry]:
+    nouns, attributes, relations = lexicon.nouns, lexicon.attributes, lexicon.relations
+    table = {
+        tokens_of(word): _Entry("attribute", attributes.word(word))
+        for word in filter(attributes.is_sayable, attributes.known)
+    }
+    table |= {tokens_of(word): _Entry("relation", relations.canonical(word)) for word in relations.known}
+    table |= _nouns(lexicon, sorted(nouns.known | other_names().keys()), frozenset())
+    table |= {(word,): _Entry("ordinal", str(place)) for place, word in enumerate(ORDINALS, 1)}
+    # "Left of" is a place and a link, as it is in "the left of the two".
+    table = {said: entry for said, entry in table.items() if entry.role != "relation" or said[-1] != "of"}
+    return table | {said: _Entry(*cue) for said, cue in cues().items()}
+
+
+@lru_cache(maxsize=8)
+def _general_words(lexicon: Lexicon) -> dict[str, None]:
+    """Cues first, so that a tie goes to them."""
+    return dict.fromkeys([token for said in (*cues(), *sorted(_general(lexicon))) for token in said])
+
+
+vocabulary = lru_cache(maxsize=256)(Vocabulary)
