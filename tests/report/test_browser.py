@@ -1,57 +1,11 @@
-"""The page, in headless Chromium."""
-
-import shutil
-from pathlib import Path
+"""Reading the page, in a browser."""
 
 import pytest
 from msgspec.structs import replace
+from report.browsing import listed, lit
 
 import deixis
 from deixis import Scene, SceneObject
-from deixis.report import report
-
-playwright = pytest.importorskip("playwright.sync_api")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        names = ("chromium", "chromium-browser", "google-chrome")
-        program = next(filter(None, map(shutil.which, names)), driver.chromium.executable_path)
-        if not Path(program).exists():
-            pytest.skip("install Chromium to test the page")
-        yield (running := driver.chromium.launch(executable_path=program))
-        running.close()
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a report. It must raise no error or dialog, and ask for nothing but itself."""
-    page, path, faults = browser.new_page(offline=True), tmp_path / "report.html", []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
-
-    def open_report(records, scenes, **options):
-        report(records, path, scenes=scenes, **options)
-        page.goto(path.as_uri())
-        return page
-
-    yield open_report
-    page.close()
-    assert faults == []
-
-
-def lit(page):
-    return [
-        sorted(page.locator(f".mark.{role}").evaluate_all("marks => marks.map(mark => mark.dataset.id)"))
-        for role in ("target", "landmark", "rival")
-    ]
-
-
-def listed(page):
-    return page.locator("li").evaluate_all("items => items.map(item => item.dataset.id)")
 
 
 def test_pointing_lights_target_landmarks_and_rivals(show, records, scenes):
@@ -80,7 +34,9 @@ def test_pointing_lights_target_landmarks_and_rivals(show, records, scenes):
 def test_a_set_lights_all_its_members(show, scenes):
     records = deixis.describe_all(scenes[0], sets=True)
     page = show(records, scenes)
-    assert "12 of 12 objects described, in 1 scene · 18 sentences (6 for sets)" in page.inner_text("#totals")
+    assert "12 of 12 objects described (100%), in 1 scene · 18 sentences (6 for sets)" in page.inner_text(
+        "#totals"
+    )
     page.hover('li:has-text("the two blue cups")')
     assert lit(page) == [["4", "7"], [], ["5"]]
     page.hover('.mark[data-id="2"]')  # whose sets are listed before it
@@ -116,7 +72,7 @@ def test_filters_and_search(show, records, scenes):
         != []
     )
     page.fill("#search", "zebra")
-    assert page.inner_text("#scenes") == "Nothing matches."
+    assert page.inner_text("#nothing") == "Nothing matches."
 
 
 def test_a_large_run_is_sampled_paged_and_used_by_keyboard(show):
@@ -128,7 +84,7 @@ def test_a_large_run_is_sampled_paged_and_used_by_keyboard(show):
     assert page.inner_text("#reasons .bar b") == "3,000"
     assert "25 of the 3,000 scenes" in page.inner_text("#sampled")
     first_page = listed(page)
-    assert (len(first_page), page.inner_text("#place")) == (10, "25 scenes, page 1 of 3")
+    assert (len(first_page), page.inner_text("#place")) == (10, "page 1 of 3")
 
     def focus_after(*keys):
         for key in keys:
@@ -161,7 +117,7 @@ def test_labels_stay_text(label, show):
     page = show([failed, said], [scene], title=label)
     page.locator("li").last.hover()
     assert page.locator("li").last.inner_text() == said.text
-    for place in ("h1", "h2", "li", ".mark", ".detail", "#reasons", "#name"):
+    for place in ("h1", "h2", "li", ".label", ".detail", "#reasons", "#name"):
         assert label in page.locator(place).first.text_content()
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
 

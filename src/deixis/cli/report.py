@@ -24,18 +24,41 @@ def report(
     output: Annotated[
         Path, shared.PathOption("--output", "-o", metavar="FILE", help="The HTML file to write.")
     ],
-    max_scenes: Annotated[int, Option(metavar="N", help="Of more scenes, show a sample of this many.")] = 200,
+    max_scenes: Annotated[int, Option(metavar="N", help="Of more scenes, show this many.")] = 200,
+    sample: Annotated[
+        int, Option(metavar="N", help="Sentences drawn at random, to review for an error rate.")
+    ] = 100,
+    scene: Annotated[
+        list[str] | None, Option(metavar="ID", help="Show this scene, by id or picture. May be repeated.")
+    ] = None,
+    part: Annotated[
+        int | None, Option(metavar="N", help="Show all scenes in parts of --max-scenes: this part, from 1.")
+    ] = None,
+    least_sure: Annotated[
+        bool, Option("--least-sure", help="Show the scenes with the least sure sentences, and those first.")
+    ] = False,
     seed: shared.Seed = 0,
     *,
     reader: shared.Reader,
 ) -> None:
-    """Write a page that shows records on their pictures. It is one file, and works offline."""
+    """Write a page in which to review records on their pictures. It is one file, and works offline."""
     from deixis.report import report as write_page
 
     _check_suffix(output, ".html", ".htm")
     labels = reader.open(scenes)
-    shown = write_page(records, output, scenes=labels, max_scenes=max_scenes, seed=seed)
-    limit = ", the most that --max-scenes allows" * (shown == max_scenes < labels.count)
+    shown = write_page(
+        records,
+        output,
+        scenes=labels,
+        max_scenes=max_scenes,
+        seed=seed,
+        sample=sample,
+        only=scene or (),
+        part=part,
+        least_sure=least_sure,
+    )
+    is_cut = shown == max_scenes < labels.count and not scene
+    limit = ", the most that --max-scenes allows: --part and --scene reach the others" * is_cut
     tell(f"{output} shows {shown:,} scene{'s' * (shown != 1)}{limit}")
     if labels.lacks_pictures:
         tell("note: no picture was found, so layouts are drawn: --images says where to look")

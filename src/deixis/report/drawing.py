@@ -63,6 +63,9 @@ class _Canvas:
         if not layout.picture:
             for mark in layout.marks:
                 self._stand_in(mark)
+            discs = [self.pixels(mark) for mark in layout.marks if mark.dot]
+            for mark in layout.marks:  # last, so that no disc covers one
+                self._name(mark, discs)
             lettering.write(self.pen, 6, size[1] - 6, [(layout.basis, _FAINT)], _SMALL)
 
     def pixels(self, mark: Mark, clearance: int = 0) -> Box:
@@ -95,16 +98,26 @@ class _Canvas:
         self.lettering.write(self.pen, place[0] + 5, place[3] - 4, [(text, ink)], _SMALL)
 
     def _stand_in(self, mark: Mark) -> None:
-        x1, y1, x2, y2 = box = self.pixels(mark)
-        color = ImageColor.getrgb(mark.color or "#778899")
+        box, color = self.pixels(mark), ImageColor.getrgb(mark.color or "#778899")
         if mark.dot:
             self.pen.ellipse(box, color, _FAINT)
         else:
             self.pen.rectangle(box, (*color, 40), _FAINT)
+
+    def _name(self, mark: Mark, taken: list[Box]) -> None:
+        """Inside a box, or on the first side of a disc where it covers nothing that is `taken`."""
+        x1, y1, x2, y2 = self.pixels(mark)
         label = self.lettering.shortened(mark.label, _SMALL, 200 if mark.dot else x2 - x1 - 8)
         width = self.lettering.width(label, _SMALL)
-        x = max(2, min((x1 + x2 - width) / 2, self.image.width - width - 2))
-        self.lettering.write(self.pen, x, y2 + 15 if mark.dot else y1 + 17, [(label, _INK)], _SMALL)
+        middle, level = (x1 + x2 - width) / 2, (y1 + y2) / 2 + 5
+        around = [(middle, y2 + 15), (middle, y1 - 6), (x2 + 5, level), (x1 - width - 5, level)]
+        places = []
+        for x, y in around if mark.dot else [(middle, y1 + 17)]:
+            x = max(2, min(x, self.image.width - width - 2))
+            places.append((x, y - _SMALL, x + width, y + 3))
+        place = next((box for box in places if not any(_meet(box, other) for other in taken)), places[0])
+        taken.append(place)
+        self.lettering.write(self.pen, place[0], place[3] - 3, [(label, _INK)], _SMALL)
 
 
 def _meet(one: Box, other: Box) -> bool:

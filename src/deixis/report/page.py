@@ -2,16 +2,16 @@
 
 import base64
 import hashlib
-import heapq
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from importlib import resources
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
+from deixis.decisions import LONGEST_EDIT, REVIEW_FORMAT, fingerprint
 from deixis.description import Description, load_records
 from deixis.errors import InputError, InputWarning
 from deixis.formats.guard import refuse_overwriting
@@ -20,13 +20,15 @@ from deixis.formats.pictures import warn_of_outside
 from deixis.formats.reading import Reading
 from deixis.formats.registry import StrPath
 from deixis.rechecking import Recheck
-from deixis.report.layout import data_address, lay_out
-from deixis.report.roles import pieces, roles_in, status_word
+from deixis.report.choice import Choice
+from deixis.report.entries import scene_entry
 from deixis.report.summary import Summary
 from deixis.saving import whole_file
 from deixis.scene import Scene
 
-_PICTURE_SIDE = 900
+# The scripts share one scope, and the last starts the page.
+_SCRIPTS = "elements decisions entry queue labels picture card browsing estimate dock keys start".split()
+_STYLES = "page cards dock".split()
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("deixis.report", "assets"),
     autoescape=True,
@@ -45,92 +47,91 @@ def report(
     max_scenes: int = 200,
     seed: int = 0,
     title: str | None = None,
+    sample: int = 100,
+    only: Iterable[str | int] = (),
+    part: int | None = None,
+    least_sure: bool = False,
 ) -> int:
-    """Write a page on records, or a file of them, and return how many scenes it shows.
+    """Write a page on records, or a file of them, in which to review them. Return how many scenes it shows.
 
-    Of more than `max_scenes`, it shows a sample chosen by `seed`. Its charts count every record.
+    `seed` draws `sample` sentences of the whole run. Of more than `max_scenes`, the page shows theirs and
+    others at random, unless it is to show `only` some scenes, one `part` of all, counted from 1, or those
+    with the `least_sure` sentences. Its charts count every record.
     Records that no longer hold of the scenes are left out, and counted in the page and in an `InputWarning`.
     """
-    if max_scenes < 1:
-        raise InputError(f"--max-scenes must be 1 or more, not {max_scenes}")
+    only = [only] if isinstance(only, str | int) else only
+    choice = Choice(max_scenes, sample, seed, map(str, only), part, least_sure)
     if isinstance(scenes, str | os.PathLike):
         scenes = open_input(scenes)
     refuse_overwriting([Path(output)], records, more=scenes.inputs() if isinstance(scenes, Reading) else ())
     place = ""
     if isinstance(records, str | os.PathLike):
-        place, title, records = f"{records}: ", title or Path(records).name, load_records(records)
+        place, title = f"{records}: ", title or Path(records).name
     by_id = {scene.id: scene for scene in scenes}
-    summary, recheck = Summary(), Recheck(by_id, scenes.format if isinstance(scenes, Reading) else "")
-    sample, total = _sample(recheck.current(records), summary, max_scenes, seed)
-    if not sample:
+    format = scenes.format if isinstance(scenes, Reading) else ""
+    read, summary, recheck, run = _rereadable(records), Summary(), Recheck(by_id, format), hashlib.sha256()
+    for record in recheck.current(_noting(read(), run.update)):
+        summary.add(record)
+        choice.add(record)
+    if not choice.total:
         why = f": {recheck.nothing_left()}" * bool(recheck.left_out)
         raise InputError(f"{place}there are no records to show{why}")
+    chosen = choice.scenes()
+    shown = _by_scene([record for record in read() if record.scene in chosen], Recheck(by_id, format))
     for line in recheck.lines():
         warnings.warn(line, InputWarning, stacklevel=2)
-    warn_of_outside(by_id[id] for id in sample)
-    script = _asset("page.js")
+    warn_of_outside(by_id[id] for id in shown)
+    script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
+    charts = summary.charts()
     page = TEMPLATES.get_template("page.html").generate(
-        title=title or "Descriptions",
-        scenes=[_card(by_id[id], own) for id, own in sample.items()],
-        total_scenes=total,
+        run={
+            "id": run.hexdigest()[:16],
+            "title": title or "Descriptions",
+            "format": REVIEW_FORMAT,
+            "sentences": charts["sentences"] + charts["negatives"],
+            "sample": choice.sample(chosen),
+            "order": "doubt" if least_sure else "scene",
+            "isWhole": len(shown) == choice.total,
+            "scenes": [scene_entry(by_id[id], own) for id, own in shown.items()],
+        },
+        total_scenes=choice.total,
+        part=part,
+        parts=choice.parts,
+        longest_edit=LONGEST_EDIT,
         rechecked=recheck.lines(),
-        style=_asset("page.css"),
+        style="".join(_asset(f"{name}.css") for name in _STYLES),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        **summary.charts(),
+        **charts,
     )
     with whole_file(Path(output)) as file:
-        file.writelines(part.encode(errors="replace") for part in page)
-    return len(sample)
+        file.writelines(text.encode(errors="replace") for text in page)
+    return len(shown)
 
 
 def _asset(name: str) -> str:
     return (resources.files("deixis.report") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _sample(
-    records: Iterable[Description], summary: Summary, most: int, seed: int
-) -> tuple[dict[str, list[Description]], int]:
-    """The records of the scenes that draw the highest lots, and the number of scenes. Only those are held."""
-    seen: set[str] = set()
-    lots: list[tuple[bytes, str]] = []
-    sample: dict[str, list[Description]] = {}
+def _rereadable(records: StrPath | Iterable[Description]) -> Callable[[], Iterable[Description]]:
+    """A file is read twice, so that only the records shown are held. A pipe can't be."""
+    if isinstance(records, str | os.PathLike) and Path(records).is_file():
+        return partial(load_records, records)
+    held = list(load_records(records) if isinstance(records, str | os.PathLike) else records)
+    return lambda: held
+
+
+def _noting(records: Iterable[Description], note: Callable[[bytes], None]) -> Iterator[Description]:
+    """The fingerprints together name the run, under which a browser keeps its decisions."""
     for record in records:
-        if record.scene not in seen:
-            seen.add(record.scene)
-            sample[record.scene] = []
-            heapq.heappush(lots, (hashlib.sha256(f"{seed} {record.scene}".encode()).digest(), record.scene))
-            if len(lots) > most:
-                del sample[heapq.heappop(lots)[1]]
-        summary.add(record)
-        sample.get(record.scene, []).append(record)
-    return sample, len(seen)
+        note(fingerprint(record).encode())
+        yield record
 
 
-def _card(scene: Scene, records: list[Description]) -> dict[str, Any]:
-    layout = lay_out(scene, _PICTURE_SIDE)
-    return {
-        "id": scene.id,
-        "image": scene.image,
-        "aspect": layout.aspect,
-        "basis": layout.basis,
-        "picture": layout.picture and data_address(layout.picture),
-        "marks": [mark._asdict() for mark in layout.marks],
-        "rows": [
-            {
-                "id": record.id,
-                "object": ",".join(record.targets) or record.target,
-                "name": record.name or "object",
-                "status": status_word(record),
-                "said": bool(record.text),
-                "pieces": pieces(record),
-                "program": record.program,
-                "confidence": record.confidence,
-                "rivalCount": len(roles.rivals) if record.targets else record.same_name_rivals,
-                "relationCount": record.relation_count,
-                "families": record.families,
-                **roles._asdict(),
-            }
-            for record, roles in zip(records, roles_in(records, scene), strict=True)
-        ],
-    }
+def _by_scene(stored: list[Description], recheck: Recheck) -> dict[str, list[tuple[Description, str]]]:
+    """Records as the labels now have them, each with the fingerprint that an export will find."""
+    fingerprints = {(record.id, record.text): fingerprint(record) for record in stored}
+    found: dict[str, list[tuple[Description, str]]] = {}
+    for record in recheck.current(stored):
+        found.setdefault(record.scene, []).append((record, fingerprints[record.id, record.text]))
+    return found

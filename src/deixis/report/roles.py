@@ -11,6 +11,7 @@ from deixis.rechecking import is_same_picture, meant_by
 from deixis.scene import Scene
 
 STATUS_WORDS = {"no_target": "negative", "not_found": "not found"}
+_DUPLICATE = "the same as object "
 
 
 class Piece(NamedTuple):
@@ -73,6 +74,8 @@ def roles_in(records: Iterable[Description], scene: Scene) -> list[Roles]:
             if key not in namesakes:
                 namesakes[key] = _namesakes(record, key[0], scene)
             rivals = namesakes[key]
+        elif record.reason and record.reason.startswith(_DUPLICATE):
+            rivals = [record.reason.removeprefix(_DUPLICATE)]
         mentioned = {*targets, *landmarks}
         found.append(Roles(targets, landmarks, [id for id in rivals if id not in mentioned]))
     return found

@@ -52,6 +52,7 @@ class Summary:
             "sentences": self._lengths.total(),
             "negatives": self._negatives,
             "sets": self._sets,
+            "skipped": self._statuses["skipped"],
             "statuses": self._statuses.most_common(),
             "by_rivals": [
                 (_capped(rivals, _MOST_RIVALS), self._described[rivals], count)
