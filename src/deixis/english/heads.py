@@ -18,6 +18,12 @@ from deixis.logic import Clause
 Statement = Clause[Predicate]
 
 
+def class_words(predicate: Predicate) -> list[Predicate]:
+    """What narrows the noun that it counts within, if any: attributes, and a room."""
+    kind = predicate.among
+    return [*map(Attribute, kind.attributes), *[InRoom(kind.room)] * bool(kind.room)] if kind else []
+
+
 class Head(NamedTuple):
     """A `rank` counts within the noun and the adjectives, of which one may be a room, said after the noun."""
 
@@ -58,12 +64,11 @@ class Phrasing:
         own = [predicate for predicate, variables in statements if variables == (variable,)]
         rank = next((predicate for predicate in own if predicate.among), None)
         nouns = [predicate for predicate in own if isinstance(predicate, Noun)]
+        own += class_words(rank) if rank else []
         adjectives = {predicate for predicate in own if self.symbol(predicate) == "adjective"}
-        adjectives.update(map(Attribute, rank.among.attributes) if rank and rank.among else ())
         place = self.labels.lexicon.attributes.place
         ordered = sorted(adjectives, key=lambda one: place(getattr(one, "word", None) or str(one)))
         rooms = [predicate for predicate in own if isinstance(predicate, InRoom)]
-        rooms += [InRoom(rank.among.room)] if rank and rank.among and rank.among.room else []
         noun = nouns.pop() if nouns else ANYTHING if self.labels.verbatim else Noun(OBJECT)
         quantifier = next((predicate for predicate in own if self.symbol(predicate) == "quantifier"), None)
         return Head(noun, (*ordered, *nouns, *rooms), rank, quantifier)

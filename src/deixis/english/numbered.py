@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from deixis.english.grammar import OBJECTS, Tree, joined
-from deixis.english.heads import Phrasing, Statement
-from deixis.language.families.attribute import Attribute
+from deixis.english.heads import Phrasing, Statement, class_words
 
 
 def numbered(statements: Sequence[Statement], phrasing: Phrasing) -> tuple[Tree, list[int]]:
@@ -22,7 +21,7 @@ def numbered(statements: Sequence[Statement], phrasing: Phrasing) -> tuple[Tree,
         is_link = rule.symbol == "preposition"
         claim = joined("related", Tree(rule), *landmarks) if is_link else Tree(rule, landmarks)
         if predicate.among:
-            kind = heads[subject]._replace(adjectives=tuple(map(Attribute, predicate.among.attributes)))
+            kind = heads[subject]._replace(adjectives=tuple(class_words(predicate)))
             claim = joined("compared", "the", phrasing.tree(kind), claim)
         claims.append((subject, claim))
     tree = None

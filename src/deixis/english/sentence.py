@@ -6,16 +6,14 @@ from typing import Any, NamedTuple
 
 from deixis.english.fluent import IsUnique, fluent
 from deixis.english.grammar import LIKE_A_PROGRAM, Span, terse, written
-from deixis.english.heads import Phrasing, Statement
+from deixis.english.heads import Phrasing, Statement, class_words
 from deixis.english.numbered import numbered
 from deixis.english.phrasebook import RARE, extended, lexicon_labels, own_book, with_rare
 from deixis.english.reading import meaning, readings
 from deixis.errors import ExpressionError
-from deixis.language.families.attribute import Attribute
 from deixis.language.families.noun import Noun
 from deixis.language.families.several import Several
 from deixis.language.labelled import Labelled
-from deixis.language.rooms.places import InRoom
 from deixis.language.view import Labels, Predicate, View, derived
 from deixis.logic import Program, certain_matches, possible_matches
 
@@ -36,9 +34,8 @@ def write(
     """One phrase or, given the witness, the paper's sentences, which add its names and colours."""
     said, is_numbered = program.clauses, paper_witness is not None
     for predicate, (subject, *landmarks) in program.clauses:
-        if landmarks and (kind := predicate.among):  # a comparison counts within the words before it
-            words = *map(Attribute, kind.attributes), *map(InRoom, filter(None, [kind.room]))
-            said += tuple([Statement(word, (subject,)) for word in words])
+        if landmarks:  # a comparison counts within the words before it
+            said += tuple([Statement(word, (subject,)) for word in class_words(predicate)])
     for variable, index in enumerate(paper_witness or ()):
         # A colour would change the class that a rank counts in.
         if not any(predicate.among and arguments == (variable,) for predicate, arguments in said):
@@ -109,7 +106,7 @@ def _quotings(statements: Sequence[Statement]) -> Iterator[set[Predicate]]:
     labels: list[Predicate] = []
     for predicate, _ in sorted(statements, key=lambda statement: len(statement.variables)):
         labels += [predicate] if isinstance(predicate, Labelled) else []
-        labels += map(Attribute, predicate.among.attributes) if predicate.among else []
+        labels += class_words(predicate)
     yield from ({label} for label in dict.fromkeys(labels))
     yield set(labels)
 

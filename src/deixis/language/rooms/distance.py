@@ -18,7 +18,7 @@ from deixis.logic.worlds import Flags, Floats, Indices
 WORDS = {"near": ("nearest to", "closest to"), "far": ("farthest from", "furthest from")}
 _LEAST_LEAD = 0.05  # metres, however small the things
 _FARTHEST_LANDMARK = 3.0  # metres, for one that needs more than its noun
-_FAR_SURCHARGE = 0.2
+_FAR_SURCHARGE, _BARE_SURCHARGE = 0.2, 2.0  # the latter for "nearest to a sofa"
 
 
 class Distance(Link, frozen=True):
@@ -55,8 +55,11 @@ class Distance(Link, frozen=True):
                 link, cost = cls(end, count + 1, among=kind), cost + _FAR_SURCHARGE * (end == "far")
                 # "The cup on the desk that is second nearest to a door" is a riddle.
                 yield from graded(link, view, cost, np.nonzero(pairs & lone(view)), of_target=count > 0)
-                rest = np.nonzero(pairs & ~lone(view) & (_needs_more(view, link) if count else True))
-                yield from graded(link, view, cost, rest, of_target=True, ends=True)
+                if (rest := pairs & ~lone(view)).any():
+                    needs_more, how = _needs_more(view, link), {"of_target": True, "ends": True}
+                    yield from graded(link, view, cost, np.nonzero(rest & needs_more), **how)
+                    bare = np.nonzero(rest & ~needs_more & (not count))
+                    yield from graded(link, view, cost + _BARE_SURCHARGE, bare, **how)
 
     @classmethod
     def forms(cls, labels: Labels) -> Iterator[Form]:

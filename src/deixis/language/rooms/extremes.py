@@ -1,6 +1,7 @@
 """Places within a class: "the tallest vase", "the highest shelf", "the chair nearest to you"."""
 
 from collections.abc import Iterator
+from operator import and_, or_
 
 import numpy as np
 from msgspec.structs import replace
@@ -181,7 +182,14 @@ def _nearer(view: View) -> Flags:
         most = (gaps + spread(view))[:, None]
         return np.asarray((gaps + 0 * spread(view) >= most + margin) & (gaps > most * ratio))
 
-    return is_less(room.gaps_from(room.eye)) & is_less(room.floor_gaps_from(room.eye))
+    nearer = is_less(room.gaps_from(room.eye)) & is_less(room.floor_gaps_from(room.eye))
+    if shows_the_view(
+        view
+    ):  # what has no position is farther if it is both higher and smaller in the picture
+        bottoms, heights = view.layout.ends[1], view.layout.extents[1]
+        is_beyond = (bottoms[:, None] - bottoms > heights[:, None] / 4) & (heights[:, None] > 2 * heights)
+        nearer |= is_beyond & np.isnan(room.bottoms) & view.layout.has_box & ~np.isnan(room.bottoms)[:, None]
+    return nearer
 
 
 _COMPARATIVES = {
@@ -214,7 +222,8 @@ class Comparative(Predicate, frozen=True):
                 said = offer.predicate
                 assert isinstance(said, Rank)
                 words = _COMPARATIVES.get(said.side, (None, ""))[1].split()
-                is_pair = said.among and countable(view, said.among).possible.bit_count() == 2
+                alike = countable(view, said.among).possible if said.among else 0
+                is_pair = alike.bit_count() == 2 and not alike & view.presence.groups
                 if words and is_pair and words[0] not in label_words(view):
                     cost = offer.cost * _COMPARATIVE_SHARE
                     yield Offer(cls(said.side, among=said.among), cost, offer.objects)
@@ -227,3 +236,37 @@ class Comparative(Predicate, frozen=True):
     def forms(cls, labels: Labels) -> Iterator[Form]:
         for side, (_, words) in _COMPARATIVES.items():
             yield from (Form(cls(side), "head", f"{word} {{nominal}}") for word in words.split())
+
+
+class Middle(Predicate, frozen=True):
+    """Of three or five, as the viewer has them. "Second from the left" would favour a side."""
+
+    family, kin, yields = "middle", "rank", True
+    usage = "middle:NOUN"
+
+    def denote(self, view: View, /, *_: int) -> tuple[int, int]:
+        assert self.among
+        alike = countable(view, self.among).possible
+        half, is_odd = divmod(alike.bit_count(), 2)
+
+        def holders(place: int) -> list[int]:
+            return [view.truth(Seen(side, place, among=self.among)).certain for side in ("left", "right")]
+
+        middle = and_(*holders(half + 1)) if is_odd and 0 < half < MOST_PLACES else 0
+        return middle, middle or alike & ~or_(*holders(1))
+
+    @classmethod
+    def offers(cls, view: View, noun: str) -> Iterator[Offer]:
+        for offer in view.offers(Seen, noun) if Seen in view.settings.families else ():
+            said = cls(among=offer.predicate.among)
+            is_inner = offer.predicate in [Seen("left", place, among=said.among) for place in (2, 3)]
+            if is_inner and offer.objects & view.truth(said).certain and "middle" not in label_words(view):
+                yield Offer(said, offer.cost - view.costs["ordinal"], offer.objects)
+
+    @classmethod
+    def least_cost(cls, view: View) -> float | None:
+        return Seen.least_cost(view)
+
+    @classmethod
+    def forms(cls, labels: Labels) -> Iterator[Form]:
+        yield Form(cls(), "head", "middle {nominal}")

@@ -6,7 +6,7 @@ from deixis.language.families import absence, attribute, negation, noun, several
 from deixis.language.families.relation import Relation
 from deixis.language.orders import DIRECTIONS
 from deixis.language.rooms.distance import Distance
-from deixis.language.rooms.extremes import Comparative, Level, Seen, Size
+from deixis.language.rooms.extremes import Comparative, Level, Middle, Seen, Size
 from deixis.language.rooms.heights import Height
 from deixis.language.rooms.neighbours import Beside, Between
 from deixis.language.rooms.places import Against, Corner, InRoom
@@ -37,19 +37,7 @@ class Listed(Relation, frozen=True):
 
 
 ROOM_FAMILIES: tuple[type[Predicate], ...] = (
-    *(
-        noun.FAMILY,
-        attribute.FAMILY,
-        Listed,
-        InRoom,
-        Support,
-        Height,
-        Around,
-        Corner,
-        Against,
-        Seen,
-        Size,
-        Level,
-    ),
-    *(Comparative, Beside, Side, Distance, Between, negation.FAMILY, absence.FAMILY, several.FAMILY),
+    *(noun.FAMILY, attribute.FAMILY, Listed, InRoom, Support, Height, Around, Corner, Against),
+    *(Seen, Size, Level, Comparative, Middle, Beside, Side, Distance, Between),
+    *(negation.FAMILY, absence.FAMILY, several.FAMILY),
 )

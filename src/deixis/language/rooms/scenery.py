@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
@@ -30,11 +31,13 @@ def head_of(nouns: Nouns, name: str) -> str:
 def of_kind(view: View, kinds: tuple[str, ...]) -> Flags:
     """The objects whose names, or their last words, are one of some kinds."""
     nouns = view.lexicon.nouns
-    fits = {
-        name: any(nouns.fit(word, kind) is Fit.YES for word in (name, head_of(nouns, name)) for kind in kinds)
-        for name in set(view.presence.names)
-    }
-    return np.array([fits[name] for name in view.presence.names], np.bool_)
+    return np.array([_is_of_kind(nouns, name, kinds) for name in view.presence.names], np.bool_)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_of_kind(nouns: Nouns, name: str, kinds: tuple[str, ...]) -> bool:
+    words = name, head_of(nouns, name)
+    return any(word == kind or nouns.fit(word, kind) is Fit.YES for word in words for kind in kinds)
 
 
 @derived

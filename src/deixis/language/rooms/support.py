@@ -45,7 +45,8 @@ _HOLLOW = (
     ),
     *("dresser", "wardrobe", "closet", "locker", "bathtub", "tub", "hamper", "case", "chest", "fireplace"),
 )
-_OPENINGS = ("door", "doorway", "doorframe", "frame", "window", "fireplace")
+_OPENINGS = ("door", "doorway", "doorframe", "window", "fireplace", "door frame")
+_HANGING = ("picture", "mirror", "board", "whiteboard", "blackboard", "curtain", "blind")
 _SHARE, _SOME, _MOST = 0.3, 0.05, 0.7  # of a footprint
 _RESTING = 0.05  # metres: a wider gap is seen
 _OFF_THE_FLOOR = 0.5  # metres. A scan often misses a chair's legs
@@ -121,12 +122,15 @@ def resting(view: View) -> Resting:
     on_top = (abs(room.rises) <= contact) & (room.over >= _SHARE) & ~of_kind(view, _NO_SUPPORT) & others
     on_top &= (lift > room.heights / 2) & (middles > -1e-6) | floors
     on_seat = _within(view) & of_kind(view, _OPEN) & (lift > np.fmin(contact, room.heights / 4))
-    held = np.asarray((on_top & ~floors | on_seat | _in(view).certain).any(1))
-    built_in = np.asarray(((room.inside > _SHARE) & walls).any(1) & of_kind(view, _OPENINGS))
+    # A mirror hangs on the wall, though it all but touches the top of a dresser.
+    by_wall = (room.gaps <= _RESTING) & walls
+    hangs = np.asarray(by_wall.any(1) & of_kind(view, _HANGING) & (room.lengths > _OFF_THE_FLOOR))
+    held = np.asarray((on_top & ~floors | on_seat | _in(view).certain).any(1) & ~hangs)
+    built_in = np.asarray((touching & walls).any(1) & of_kind(view, _OPENINGS))
     hung = np.asarray(~held & ~(on_top & floors).any(1) & ~built_in)
     # Not a pillow that touches the wall, on a bed that nobody labelled.
     is_shallow = (room.depths <= room.heights) | (3 * room.depths <= room.lengths)
-    on_wall = (hung & is_shallow)[:, None] & walls & (room.gaps <= _RESTING) & (lift > _OFF_THE_FLOOR)
+    on_wall = (hung & is_shallow)[:, None] & by_wall & (lift > _OFF_THE_FLOOR)
     on_ceiling = hung[:, None] & ceilings & (room.gaps <= _RESTING) & (room.over >= _MOST) & (middles < 0)
     certain = on_top | on_seat | on_wall | on_ceiling
 
@@ -136,7 +140,7 @@ def resting(view: View) -> Resting:
     possible |= floors & ~held[:, None] & (room.floor_gaps <= contact) & (abs(room.rises) <= _OFF_THE_FLOOR)
     possible |= touching & walls & built_in[:, None]
     # A table is on a rug. A cup on a tray is on the table too, but that isn't how it is found.
-    plain = certain & ~(on_top & (room.rises > _RESTING)) & ~built_in[:, None]
+    plain = certain & ~(on_top & ((room.rises > _RESTING) | hangs[:, None])) & ~built_in[:, None]
     return Resting(
         Measured(plain, certain, certain | possible, boxed(view)), np.asarray(on_wall.any(1)), built_in
     )

@@ -49,7 +49,8 @@ class Around(Predicate, frozen=True):
 
     @classmethod
     def least_cost(cls, view: View) -> float | None:
-        return view.costs["viewer"] if view.scene.viewer and view.scene.viewer.facing else None
+        has_sides = view.scene.viewer and view.scene.viewer.facing and "you" not in view.named
+        return view.costs["viewer"] if has_sides else None
 
     def contrasts(self, view: View) -> list["Around"]:
         return [Around(side) for side in _SECTORS if side != self.side]
