@@ -1,5 +1,7 @@
 """Small valid inputs of any number of scenes, each with two objects. `spoiled` scenes get a bad record."""
 
+import csv
+import io
 import json
 
 CATEGORIES = [{"id": 1, "name": "cup"}]
@@ -54,6 +56,51 @@ def cvat_shapes(bad, frame=""):
     )
 
 
+def studio_values(bad):
+    box = {
+        "x": "far" if bad else 1,
+        "y": 2,
+        "width": 30,
+        "height": 40,
+        "rotation": 5,
+        "rectanglelabels": ["cup"],
+    }
+    return box, {"points": [[5, 9], [20, 6], [8, 30]], "polygonlabels": ["pen"]}
+
+
+def studio_task(id, bad):
+    size = {"original_width": 64, "original_height": 48}
+    result = [
+        {"id": name, "from_name": "label", "to_name": "image", "value": value, **size}
+        for name, value in zip("ab", studio_values(bad), strict=True)
+    ]
+    result.append({"type": "relation", "from_id": "a", "to_id": "b", "direction": "right", "labels": ["on"]})
+    return {"id": id, "data": {"image": "/data/upload/1/a.jpg"}, "annotations": [{"result": result}]}
+
+
+def via_regions(bad):
+    shapes = [
+        {"name": "ellipse", "cx": "far" if bad else 20, "cy": 20, "rx": 5, "ry": 9, "theta": 1},
+        {"name": "polygon", "all_points_x": [5, 20, 8], "all_points_y": [9, 6, 30]},
+    ]
+    return [{"shape_attributes": shape, "region_attributes": {"class": "1"}} for shape in shapes]
+
+
+def bdd_labels(bad):
+    curve = {"vertices": [[5, 9], [20, 6], [25, 20], [8, 30]], "types": "LCCL", "closed": True}
+    return [
+        {"id": 1, "category": "car", "box2d": {"x1": "far" if bad else 1, "y1": 2, "x2": 30, "y2": 40}},
+        {"id": 2, "category": "bus", "attributes": {"trafficLightColor": "G"}, "poly2d": [curve]},
+    ]
+
+
+def as_table(rows):
+    csv.writer(text := io.StringIO()).writerows(
+        [json.dumps(cell) if isinstance(cell, list | dict) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
 def files(kind, count, spoiled=()):
     """The text of each file, by name. The first name, or its folder, is the input."""
     scenes = [(id, id in spoiled) for id in range(count)]
@@ -102,6 +149,69 @@ def files(kind, count, spoiled=()):
         case "csv":
             rows = (f"{id},cup,{'far' if bad else x},2,30,40,3,red\n" for x in (1, 5.5) for id, bad in scenes)
             content = {"a.csv": "image_id,label,xmin,ymin,xmax,ymax,class_id,color\n" + "".join(rows)}
+        case "label studio":
+            content = {"a.json": [studio_task(*scene) for scene in scenes]}
+        case "label studio minimal":
+            content = {"a.json": [{"id": id, "label": studio_values(bad)} for id, bad in scenes]}
+        case "label studio table":
+            rows = ([id, 1, id, list(studio_values(bad)), 2.5] for id, bad in scenes)
+            content = {"a.csv": as_table([["annotation_id", "annotator", "id", "label", "lead_time"], *rows])}
+        case "via":
+            images = {id: {"filename": str(id), "regions": via_regions(bad)} for id, bad in scenes}
+            attributes = {"region": {"class": {"type": "radio", "options": {"1": "cup"}}}}
+            content = {"a.json": {"_via_img_metadata": images, "_via_attributes": attributes}}
+        case "via table":
+            rows = ([id, *region.values()] for id, bad in scenes for region in via_regions(bad))
+            content = {
+                "a.csv": as_table([["filename", "region_shape_attributes", "region_attributes"], *rows])
+            }
+        case "via 3":
+            metadata = {
+                f"{id}_{place}": {"vid": id, "z": [], "xy": shape, "av": {"1": "0"}}
+                for id, bad in scenes
+                for place, shape in enumerate([[2, 1, 2, 30, 40][: 3 if bad else 5], [9, 5, 9, 20, 6, 8, 30]])
+            }
+            project = {
+                "project": {"pid": ""},
+                "attribute": {"1": {"aname": "label", "type": 4, "options": {"0": "cup"}}},
+                "file": {id: {"fname": str(id)} for id, _ in scenes},
+                "view": {id: {"fid_list": [id]} for id, _ in scenes},
+            }
+            content = {"a.json": project | {"metadata": metadata}}
+        case "createml":
+            content = {
+                "a.json": [
+                    {
+                        "image": str(id),
+                        "annotations": [
+                            {
+                                "label": "cup",
+                                "coordinates": {"x": "far" if bad else x, "y": 9, "width": 4, "height": 6},
+                            }
+                            for x in (5, 20)
+                        ],
+                    }
+                    for id, bad in scenes
+                ]
+            }
+        case "bdd100k":
+            content = {"a.json": [{"name": str(id), "labels": bdd_labels(bad)} for id, bad in scenes]}
+        case "mot":
+            rows = (
+                f"{id},{x},{'far' if bad and x > 1 else x},2,30,40,1,1,0.5\n"
+                for x in (1, 5)
+                for id, bad in scenes
+            )
+            content = {
+                "a/gt/gt.txt": "".join(rows),
+                "a/gt/labels.txt": "cup",
+                "a/seqinfo.ini": "[Sequence]\nimWidth=64",
+            }
+        case "dota":
+            content = {
+                f"{id}.txt": f"gsd:0.1\n{'1 2 far' if bad else '1 2 30'} 2 30 40 1 40 ship 0\n5 9 20 6 25 20 8 30 plane 1"
+                for id, bad in scenes
+            }
         case "voc":
             corners = "<xmin>{}</xmin><ymin>2</ymin><xmax>30</xmax><ymax>40</ymax>"
             objects = 2 * f"<object><name>cup</name><bndbox>{corners.format(1)}</bndbox></object>"
@@ -123,11 +233,22 @@ def files(kind, count, spoiled=()):
     }
 
 
-AS_READ = ("clevr", "bare list", "own json", "own list", "own lines", "gqa", "cvat")
+AS_READ = (
+    "clevr",
+    "bare list",
+    "own json",
+    "own list",
+    "own lines",
+    "gqa",
+    "cvat",
+    "label studio",
+    "bdd100k",
+)
 """These yield a scene as soon as they have read it."""
-ONE_FILE = (*AS_READ, "coco", "cvat video", "csv")
-FOLDERS = ("voc", "labelme", "yolo")
-KINDS = (*ONE_FILE, "coco results", "visual genome", *FOLDERS)
+ONE_FILE = (*AS_READ, "coco", "cvat video", "csv", "label studio minimal", "label studio table")
+ONE_FILE += ("via", "via table", "via 3", "createml")
+FOLDERS = ("voc", "labelme", "yolo", "dota")
+KINDS = (*ONE_FILE, "coco results", "visual genome", "mot", *FOLDERS)
 
 
 def written(write, kind, contents):

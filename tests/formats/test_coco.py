@@ -69,7 +69,12 @@ def test_boxes_in_fractions_are_pointed_out(write, read):
         ({"images": IMAGES, "annotations": [CHAIR]}, "missing required field `categories`"),
         (coco(CHAIR | {"category_id": 5}), "image 7, annotation 900100000007: category 5 isn't declared"),
         (coco(CHAIR | {"bbox": [1, 2, 3]}), "bbox must be [x, y, width, height]"),
-        (coco(CHAIR | {"bbox": None, "segmentation": {"counts": "a"}}), "has no bbox"),
+        (coco(CHAIR | {"bbox": None, "segmentation": {"counts": [4], "size": [2, 2]}}), "has no bbox"),
+        (
+            coco(CHAIR | {"bbox": None, "segmentation": {"counts": [4, 1], "size": [2, 2]}}),
+            "don't fit the size",
+        ),
+        (coco(CHAIR | {"bbox": None, "segmentation": {"counts": "é", "size": [2, 2]}}), "compressed text"),
         (coco(CHAIR | {"bbox": [1, 2, 3, "wide"]}), "annotations[0].bbox[3]"),
         (coco(CHAIR | {"score": 87}), "score must be from 0 to 1"),
         (coco(CHAIR, categories=[{"id": 1}]), "missing required field `name` in `categories[0]`"),

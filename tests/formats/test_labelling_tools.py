@@ -45,7 +45,7 @@ def test_voc_takes_a_size_of_zero_from_the_picture(write, picture, read):
         ("", "the file is empty"),
         (VOC[:-30], "isn't valid XML"),
         (VOC.replace("<ymin>20</ymin>", ""), "object 0: ymin is missing"),
-        (VOC.replace("bndbox", "robndbox"), "object 0: has no <bndbox>"),
+        (VOC.replace("bndbox", "box"), "object 0: has no <bndbox>"),
         (VOC.replace("object>", "item>"), "must be in <object> elements"),
         ('<!DOCTYPE a [<!ENTITY who "cat">]>' + VOC.replace("piéton", "&who;"), "never expanded"),
         (

@@ -34,7 +34,7 @@ def test_declared_keypoints(shape, points, tail, score, yolo, write):
         ["0 .8 .5 .2 .4 .75 .4 2"],
         ["0 .8 .5 .2 .4 .75 .4 1 0 0 0 .85 .6 1"],
         ["0 .8 .5 .2 .4 .75 .4 .85 .4 0 0 .8 .6"],
-        ["0 .8 .5 .2 .4 .75 .4 .97 .85 .4 .88 .8 .6 .31"] * 2,
+        [f"0 .8 .5 .2 .4 .75 .4 .97 .85 .4 .88 .8 .6 {last}" for last in (".31", ".32")],
     ],
 )
 def test_keypoints_without_their_yaml(rows, yolo):

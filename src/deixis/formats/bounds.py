@@ -11,7 +11,9 @@ from deixis.formats.own_output import is_own_output
 ALLOW_PICTURES = "to allow them, name their folder with --images"
 
 _SPLIT = r"(train|val|valid|validation|trainval|test|unlabeled)[-_]?(dev)?\d*"
-_LABELS = r"(annotations?|annos?|anns?|labels?|labelme|jsons?|xmls?|scenes|scenegraphs|results)([-_].*)?"
+_LABELS = (
+    r"(annotations?|annos?|anns?|labels?|labeltxt|labelme|jsons?|xmls?|scenes|scenegraphs|results)([-_].*)?"
+)
 _PICTURES = r"(images?|imgs?|jpegimages|photos|pictures|pics|frames|vg_100k|obj_\w+_data)([-_].*)?"
 _BESIDE = re.compile(rf"({_SPLIT}/)?(images|JPEGImages|labels)|(train|val|test|unlabeled)\d{{4}}")
 

@@ -7,7 +7,7 @@ import msgspec
 
 from deixis.errors import InputError
 from deixis.formats.files import Id, decode
-from deixis.formats.json_stream import Json, JsonStream, joined
+from deixis.formats.json_stream import JsonStream, records
 from deixis.formats.source import Source, plain_object, within
 from deixis.formats.splits import usual_name
 from deixis.scene import Scene, SceneObject, Triple, check_object_count
@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Scene]:
     splits = {None}
     with JsonStream(source.path) as stream:
         source.progress = stream.share
-        for place, raw in enumerate(_records(stream)):
+        for place, raw in enumerate(records(stream, "scenes")):  # its renderer also writes a file a scene
             with source.skippable(""):
                 with within("scene", place):
                     record = decode(raw, _Scene)
@@ -51,21 +51,6 @@ def read(source: Source) -> Iterator[Scene]:
                 with within("scene", id):
                     yield _scene(record, id, source)
         stream.finish()
-
-
-def _records(stream: JsonStream) -> Iterator[Json]:
-    if stream.peek() == b"[":
-        yield from stream.members()
-        return
-    fields, has_scenes = {}, False
-    for key in stream.fields():
-        if key == "scenes":
-            has_scenes = True
-            yield from stream.members(key)
-        else:
-            fields[key] = stream.value()
-    if not has_scenes:  # CLEVR's renderer also writes a file for each scene
-        yield joined(fields)
 
 
 def _scene(record: _Scene, id: Id, source: Source) -> Scene:

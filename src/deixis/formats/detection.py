@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from deixis.formats import signs
 from deixis.formats.files import decode, read_start
 from deixis.formats.json_stream import Json, JsonStream
 from deixis.formats.markup import root_tag
@@ -29,12 +30,20 @@ SUFFIXES = {
     "voc": (".xml",),
     "cvat": (".xml",),
     "labelme": (".json",),
+    "labelme-xml": (".xml",),
+    "label-studio": (".json", ".csv", ".tsv"),
+    "via": (".json", ".csv"),
+    "createml": (".json",),
+    "bdd100k": (".json",),
+    "dota": (".txt",),
+    "mot": (".txt",),
     "csv": (".csv", ".tsv"),
     "kitti": (".txt",),
     "vla-3d": (".csv", ".json"),
     "ros": (".yaml", ".yml", ".json", ".jsonl", ".ndjson", ".txt"),
 }
 LABEL_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
+_STUDIO_LABELS = frozenset({"rectanglelabels", "polygonlabels", "ellipselabels", "brushlabels"})
 _MOST_KEYS = 1000  # of a top object that shows no format
 _YOLO_ROW = re.compile(r"^[ \t]*\S+([ \t]+[-+.,\deE]+){4,}[ \t]*$", re.MULTILINE)
 _JSON_LINE = re.compile(r'\s*\{\s*".*\}\s*$', re.MULTILINE)
@@ -55,17 +64,23 @@ def detect(path: Path) -> str | None:
         case ".xml":
             return {"annotation": "voc", "annotations": "cvat"}.get(root_tag(path))
         case ".csv" | ".tsv":
-            return "vla-3d" if is_vla_table(read_start(path)) else "csv" if has_header(path) else None
+            if is_vla_table(start := read_start(path)):
+                return "vla-3d"
+            return "csv" if has_header(path) else signs.table_format(start)
         case ".yaml" | ".yml" if is_ros(read_start(path)):
             return "ros"
-        case ".txt" if format := text_format(read_start(path)):
-            return format
+        case ".txt":
+            return _text_format(path)
         case ".yaml" | ".yml" | ".data" if not is_packed(path):
             return "yolo" if _NAMES_KEY.search(read_start(path)) else None
-        case ".txt" if not is_packed(path):
-            start = read_start(path)
-            return "yolo" if _YOLO_ROW.search(start) or lists_pictures(start) else None
     return None
+
+
+def _text_format(path: Path) -> str | None:
+    start = read_start(path)
+    if format := text_format(start) or signs.text_format(path, start):
+        return format
+    return "yolo" if (_YOLO_ROW.search(start) or lists_pictures(start)) and not is_packed(path) else None
 
 
 def lists_pictures(start: str) -> bool:
@@ -110,8 +125,13 @@ def _file_format(top: _Fields) -> str | None:
         return "labelme"
     if "scenes" in top:
         return "clevr" if _record_format(_first(top["scenes"])) == "clevr" else "deixis"
-    if len(top) == 1 and _is_object(_fields(next(iter(top.values()))).get("objects")):
-        return "gqa"
+    if "_via_img_metadata" in top or ("file" in top and "pid" in _fields(top.get("project"))):
+        return "via"
+    if _is_frame(_first(top.get("frames"))) or ("name" in top and "objects" in _first(top.get("frames"))):
+        return "bdd100k"
+    if len(top) == 1:
+        first = _fields(next(iter(top.values())))
+        return "gqa" if _is_object(first.get("objects")) else "via" if _is_of_via(first) else None
     return None
 
 
@@ -122,6 +142,8 @@ def _record_format(record: _Fields) -> str | None:
     message = _fields(record["msg"]) if "msg" in record else record
     if "detections" in message and ("header" in message or "results" in _first(message["detections"])):
         return "ros"
+    if format := _tool_format(record):
+        return format
     member = _first(record.get("objects"))
     if _is_object(record.get("relationships")) or "shape" in member or "image_filename" in record:
         return "clevr"
@@ -135,12 +157,42 @@ def _record_format(record: _Fields) -> str | None:
     return "deixis" if "objects" in record else None
 
 
+def _tool_format(record: _Fields) -> str | None:
+    """The first image may well have no objects."""
+    is_task = _is_object(record.get("data")) and record.keys() & {"annotations", "completions", "predictions"}
+    is_minimal = {"annotator", "annotation_id"} <= record.keys() or any(
+        {"x", "original_width"} <= (first := _first(value)).keys() or first.keys() & _STUDIO_LABELS
+        for value in record.values()
+    )
+    if is_task or is_minimal or {"task", "result", "was_cancelled"} <= record.keys():
+        return "label-studio"
+    if _is_of_via(record):
+        return "via"
+    if record.keys() & signs.CREATEML_IMAGE_KEYS and (key := record.keys() & {"annotations", "annotation"}):
+        given = record[min(key)]
+        if not (first := _fields(given) or _first(given)) or "coordinates" in first:
+            return "createml"
+    return "bdd100k" if _is_frame(record) else None
+
+
+def _is_of_via(image: _Fields) -> bool:
+    return {"filename", "regions"} <= image.keys()
+
+
+def _is_frame(record: _Fields) -> bool:
+    if "name" not in record or "objects" in record:
+        return False
+    label = _first(record.get("labels"))
+    is_bare = not label and record.keys() & {"labels", "videoName", "timestamp"}
+    return bool(label.keys() & {"category", "box2d", "poly2d", "rle"} or is_bare)
+
+
 def _is_object(raw: msgspec.Raw | None) -> bool:
     return raw is not None and memoryview(raw)[0] == ord("{")
 
 
-def _fields(raw: msgspec.Raw) -> _Fields:
-    fields: _Fields = decode(raw, _Fields) if _is_object(raw) else {}
+def _fields(raw: msgspec.Raw | None) -> _Fields:
+    fields: _Fields = decode(raw, _Fields) if raw is not None and _is_object(raw) else {}
     return fields
 
 

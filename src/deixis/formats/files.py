@@ -7,16 +7,19 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from deixis.errors import InputError
 from deixis.formats import limits
 from deixis.formats.packing import Unpacked, read_bytes
+from deixis.scene import MAX_COORDINATE
 from deixis.text import as_text, text_stream
 
 Id = int | str
+Number = Annotated[float, msgspec.Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+"""One that is safe to compute with."""
 KEEP_BYTES = "surrogateescape"
 """Bytes that aren't UTF-8 reach the JSON parser unchanged, and spoil only the record that holds them."""
 CUT_OFF = "the JSON stops before its end: the file is cut off, or a bracket or quote isn't closed"
@@ -24,7 +27,7 @@ _COMPLAINT = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 
 
 def read_text(path: Path) -> str:
-    text = as_text(path.read_bytes())
+    text = as_text(read_bytes(path))
     if "\0" in text:
         raise UnicodeError
     return text

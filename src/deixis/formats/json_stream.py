@@ -182,6 +182,34 @@ def _end_of_space(buffer: bytes, start: int) -> int:
     return space.end() if space else start
 
 
+def records(stream: JsonStream, key: str | None = None) -> Iterator[Json]:
+    """The members of the list that comes next, or of an object's list under `key`, or else the object."""
+    if stream.peek() == b"[":
+        yield from stream.members()
+        return
+    fields, has_list = {}, False
+    for name in stream.fields():
+        if name == key:
+            has_list = True
+            yield from stream.members(name)
+        else:
+            fields[name] = stream.value()
+    if not has_list:
+        yield joined(fields)
+
+
+def heading_of(path: Path) -> bytes:
+    """A file's top object without its lists, which may come first. It is empty if the file is a list."""
+    fields = {}
+    with JsonStream(path) as stream:
+        for key in stream.fields() if stream.peek() == b"{" else ():
+            if stream.peek() == b"[":
+                stream.skip()
+            else:
+                fields[key] = stream.value()
+    return joined(fields)
+
+
 def joined(fields: dict[str, bytes]) -> bytes:
     """The JSON object with these fields."""
     return msgspec.json.encode({key: msgspec.Raw(value) for key, value in fields.items()})

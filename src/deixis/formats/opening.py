@@ -12,15 +12,20 @@ from functools import partial
 from pathlib import Path
 
 from deixis.errors import InputError
-from deixis.formats.detection import SUFFIXES, detect
+from deixis.formats.detection import detect
 from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
 from deixis.formats.pipes import spool
 from deixis.formats.reading import Reading
-from deixis.formats.registry import FORMATS, IN_3D, READERS, StrPath
+from deixis.formats.registry import FORMATS, READERS, StrPath
 from deixis.formats.source import Source, within
 from deixis.formats.survey import survey
+from deixis.formats.table.layout import looks_like_table
 from deixis.text import decoding
+
+# For a file that shows no format, the reader that can best say what is wrong with it.
+_OWNERS = dict.fromkeys((".txt", ".yaml", ".yml", ".data"), "yolo") | {".csv": "csv", ".tsv": "csv"}
+_OWNERS |= {".jsonl": "deixis", ".ndjson": "deixis"}
 
 
 def open_input(
@@ -62,9 +67,9 @@ def _opened(given: Path | None, format: str | None, source_of: Callable[..., Sou
         format = _settle_format(source, format)
         if source.annotations and format != "coco-results":
             raise InputError(f"--annotations is for a COCO results list, but this is in the {format} format")
-        if source.names and format not in ("yolo", "ros"):
+        if source.names and format not in ("yolo", "mot", "csv", "ros"):
             raise InputError(
-                f"--names is for YOLO labels or ROS messages, but this is in the {format} format"
+                f"--names is for YOLO labels, MOT, tables or ROS messages, but this is in the {format} format"
             )
         if source.columns and format != "csv":
             raise InputError(f"--columns is for a table, but this is in the {format} format")
@@ -104,10 +109,8 @@ def _settle_format(source: Source, format: str | None) -> str:
     if source.input.is_dir():
         format, source.files = survey(source, format)
     format = format or detect(source.input)
-    # Where only one format for pictures has this suffix, its reader can say what is wrong with the file.
-    owners = [name for name in FORMATS if name not in IN_3D and suffix_of(source.input) in SUFFIXES[name]]
-    if format is None and len(owners) == 1:
-        return owners[0]
+    if format is None and (owner := _OWNERS.get(suffix_of(source.input))):
+        return "csv" if owner == "yolo" and looks_like_table(source.input) else owner
     if format is None and is_picture(source.input.name):
         raise InputError(f"is an image, not labels: {PERCEIVE_FIRST}")
     if format is None:

@@ -1,10 +1,12 @@
 """Finding the picture that a label names, and its size."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
 
 from deixis.errors import InputWarning
 from deixis.formats.bounds import ALLOW_PICTURES, Bounds, OutsidePath
@@ -20,6 +22,7 @@ OUTSIDE = f"pictures outside the data set, not opened ({ALLOW_PICTURES})"
 
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".gif", ".avif")
 _USUAL_FOLDERS = (".", "images", "../images", "JPEGImages", "../JPEGImages")
+_URL = re.compile(r"(?:\w{2,}://[^/]*|/data(?=/(?:upload|local-files)))(?P<path>[^?]*)(?:\?(?P<query>.*))?")
 _EXIF_ORIENTATION = 0x0112
 _QUARTER_TURNS = (5, 6, 7, 8)
 
@@ -95,6 +98,14 @@ def _key(name: str) -> str:
 
 def is_picture(name: str) -> bool:
     return name.lower().endswith(_PICTURE_SUFFIXES)
+
+
+def name_in_url(written: str) -> str:
+    """The path in a URL, or in Label Studio's link to a local file. Anything else is a path already."""
+    if not (url := _URL.fullmatch(written := written.strip())):
+        return written
+    local = re.search(r"(?:^|&)d=([^&]*)", url["query"] or "")
+    return unquote(local[1] if local else url["path"]).replace("\\", "/").lstrip("/")
 
 
 def _is_drawing(path: Path) -> bool:

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import BinaryIO
 
+from deixis.formats import signs
 from deixis.formats.detection import SUFFIXES
 from deixis.formats.files import read_start
 from deixis.formats.packing import Unpacked
@@ -22,7 +23,9 @@ def spool(pipe: BinaryIO, folder: Path, format: str | None) -> Path:
     with path.open("wb") as file:
         file.write(start)
         shutil.copyfileobj(pipe, file)
-    suffix = _suffix(path) if format in (None, "deixis", "ros") else SUFFIXES[format][0]
+    suffix = (
+        _suffix(path) if format in (None, "deixis", "ros", "via", "label-studio") else SUFFIXES[format][0]
+    )
     return path.rename(folder / f"stdin{suffix}{packing}")
 
 
@@ -33,6 +36,7 @@ def _suffix(path: Path) -> str:
         first = next(written, "")
         if first.startswith("{") and first.endswith("}") and next(written, "").startswith("{"):
             return ".jsonl"
-    if text_format(read_start(path)) and not first.startswith(("{", "[")):
+    start = read_start(path)
+    if (text_format(start) or signs.text_format(path, start)) and not first.startswith(("{", "[")):
         return ".txt"
     return {"{": ".json", "[": ".json", "": ".json", "<": ".xml"}.get(first[:1], ".csv")

@@ -17,8 +17,23 @@ from deixis.formats.source import Source, within
 from deixis.scene import Scene
 
 # Their readers take all of `Source.files` at once, and have `files_read`.
-_JOINED = ("visual-genome", "yolo", "vla-3d")
-_FILE_A_SCENE = ("voc", "labelme")
+_JOINED = ("visual-genome", "yolo", "vla-3d", "mot")
+_FILE_A_SCENE = ("voc", "labelme", "labelme-xml", "dota")
+_WHY_NO_OBJECTS = {
+    "coco": "the list `annotations` is empty or missing",
+    "yolo": "every label file is empty",
+    "voc": "there is no <object> inside <annotation>, or all are deleted",
+    "labelme-xml": "there is no <object> inside <annotation>, or all are deleted",
+    "cvat": "no <image> or <track> holds a shape",
+    "labelme": "the list `shapes` is empty",
+    "label-studio": "no annotation has a region on a picture",
+    "via": "no image has a region",
+    "createml": "every list of annotations is empty",
+    "bdd100k": "no frame has a label with a box, a closed polygon or a mask",
+    "dota": "no file has a row of corners",
+    "mot": "there is no row of numbers",
+    "csv": "no row below the header has a box",
+}
 
 
 class Reading:
@@ -28,7 +43,7 @@ class Reading:
         self.format = format
         self.invalid = source.invalid
         self.count = 0
-        self._any_named = self._any_found = False
+        self._any_named = self._any_found = self._any_objects = False
         self._source = source
         self._reader = reader
         self._before = 0.0  # the share of the input in the files that are done
@@ -78,7 +93,8 @@ class Reading:
     def _files(self) -> list[Path]:
         source = self._source
         files = source.decoding.run(self._joined_files) if self.format in _JOINED else source.files
-        return list(filter(None, [*files, source.annotations, source.names]))
+        listings = self._reader.files_beside(source) if self.format == "csv" else []
+        return list(filter(None, [*files, *listings, source.annotations, source.names]))
 
     def _joined_files(self) -> list[Path]:
         with within(self._source.label):
@@ -98,20 +114,31 @@ class Reading:
                 by_file = source.input.is_dir() and self.format not in _JOINED
                 for scene in self._distinct(self._file_by_file() if by_file else self._reader.read(source)):
                     self.count += 1
+                    self._any_objects |= bool(scene.objects)
                     self._any_named |= bool(scene.image)
                     self._any_found |= bool(scene.image_path)
                     if len(self.invalid) > warned:
                         warned = self._warn_of_invalid(warned)
                     yield scene
                 self._warn_of_invalid(warned)
-                if not self.count and not source.outlines_only:
-                    raise InputError("holds no valid scenes" if self.invalid else "holds no scenes")
+                if not (self._any_objects or source.outlines_only):
+                    self._tell_why_empty()
             self._before, source.progress = 1.0, None
             source.note_missing_pictures()
         except GeneratorExit:  # a caller that stops early still hears of what was read
             pass
         if summary := source.summary():
-            warnings.warn(summary, InputWarning, stacklevel=3)
+            warnings.warn(f"{source.label}: {summary}", InputWarning, stacklevel=3)
+
+    def _tell_why_empty(self) -> None:
+        if self.invalid and not self.count:
+            raise InputError("holds no valid scenes")
+        why = _WHY_NO_OBJECTS.get(self.format)
+        if not self.count:
+            why = "; ".join(filter(None, [why, self._source.summary()]))
+            raise InputError(f"holds no scenes{': ' * bool(why)}{why}")
+        if why and not self.invalid:
+            self._source.remark(f"read as {self.format}, it yields no objects: {why}")
 
     def _warn_of_invalid(self, warned: int) -> int:
         for message in self.invalid[warned:]:
@@ -138,11 +165,14 @@ class Reading:
             self._current = size / total
             with source.skippable("") if self.format in _FILE_A_SCENE else within(""), within(name):
                 source.file_label = name
+                before = self.count
                 try:
                     for scene in self._reader.read(source):
                         yield scene if seen.add(scene.id) else self._renamed(scene, name, seen)
                 finally:
                     source.file_label = ""
+                if self.count == before:
+                    source.note("files that yield no scene", name)
             self._before += self._current
 
     def _renamed(self, scene: Scene, name: str, seen: SeenIds) -> Scene:

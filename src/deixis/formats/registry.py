@@ -13,12 +13,18 @@ READERS = {
     "voc": "voc",
     "cvat": "cvat",
     "labelme": "labelme",
+    "labelme-xml": "voc",
+    "label-studio": "label_studio.reader",
+    "via": "via.reader",
+    "createml": "createml",
+    "bdd100k": "bdd100k",
+    "dota": "dota",
+    "mot": "mot",
     "csv": "table.reader",
     "kitti": "rooms.kitti",
     "vla-3d": "rooms.vla3d",
     "ros": "rooms.ros",
 }
 FORMATS = tuple(READERS)
-IN_3D = ("kitti", "vla-3d", "ros")
 
 StrPath = str | os.PathLike[str]

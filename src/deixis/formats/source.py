@@ -4,7 +4,7 @@ import os
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from types import TracebackType
@@ -122,8 +122,9 @@ def _is_speck(box: Box | None) -> bool:
 class Source:
     """What a reader is given. Readers build their scenes through it, so all treat odd records alike.
 
-    `input` is the file or folder that the user named, `files` its files of labels, and `path` the one
-    being read. `label` names the input in messages, and `file_label` the file, within a folder.
+    `input` is the file or folder that the user named, `top` that folder or the file's, `files` its files of
+    labels, and `path` the one being read.
+    `label` names the input in messages, and `file_label` the file, within a folder.
     All that reads text runs in the context `decoding`.
     A reader sets `progress` to a function that says how much of `path` it has yielded, from 0 to 1.
     It keeps in `memory` what the files of a folder share.
@@ -156,7 +157,7 @@ class Source:
         self.columns = columns
         self.decoding = decoding(encoding)
         self.folder = Path() if pipe else path if path.is_dir() else path.parent
-        self._top = self.folder
+        self.top = self.folder
         self._named_split: tuple[Path | None, str, str | None] = None, "", None
         self.pictures = Pictures(images, self.folder)
         self.bounds = self.pictures.bounds
@@ -216,13 +217,13 @@ class Source:
         if self.images and not self.pictures.found_any:
             self.remark(f"none of its pictures is in {self.images}")
 
-    def summary(self) -> str | None:
+    def summary(self) -> str:
         """Every remark and odd record, on one line."""
         parts = self._remarks + [
             f"{oddity}: {count} ({'first: ' if count > 1 else ''}{self._first[oddity]})"
             for oddity, count in self._counts.items()
         ]
-        return " ".join(f"{self.label}: {'; '.join(parts)}".splitlines()) if parts else None
+        return " ".join("; ".join(parts).splitlines())
 
     def name(self, label: str | None, place: str) -> str | None:
         """A blank label is no name. The object stays, since it may be mistaken for another."""
@@ -251,6 +252,14 @@ class Source:
         if ids:
             self.note("scenes with repeated or missing object ids, numbered from 0", place)
         return range(len(given))
+
+    def unrepeated(self, rows: Iterable[Hashable], place: str) -> list[int]:
+        """The positions of the rows that no earlier one equals. Nothing could tell such twins apart."""
+        firsts: dict[Hashable, int] = {}
+        for position, row in enumerate(rows):
+            if firsts.setdefault(row, position) != position:
+                self.note("repeated rows, read as one object", place)
+        return list(firsts.values())
 
     def box(self, x1: float, y1: float, x2: float, y2: float, place: str) -> Box:
         """A box from two opposite corners. Rounding drops the noise that adding floats leaves."""
@@ -315,9 +324,9 @@ class Source:
         _, stem, split = self._named_split
         return (
             (split if id != stem else None)
-            or split_of_folder(self.folder, self._top)
+            or split_of_folder(self.folder, self.top)
             or split_among(reversed(re.split(r"[/\\]", image or "")[:-1]))
-            or (split_of_folder(Path(image_path).parent, self.images or self._top) if image_path else None)
+            or (split_of_folder(Path(image_path).parent, self.images or self.top) if image_path else None)
         )
 
     def _region(self, scene: str | int, member: SceneObject) -> SceneObject:

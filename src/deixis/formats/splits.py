@@ -7,13 +7,13 @@ from pathlib import Path
 
 from deixis.formats.bounds import absolute
 
-_USUAL = {
-    "train": "train|training",
-    "val": "val|valid|validation|minival",
-    "test": "test|testing",
-    "trainval": "trainval",
+FOLDER_NAMES: dict[str | None, tuple[str, ...]] = {
+    "train": ("train", "training"),
+    "val": ("val", "valid", "validation", "minival"),
+    "test": ("test", "testing"),
+    "trainval": ("trainval",),
 }
-_WORD = re.compile("|".join(f"(?P<{split}>{words})" for split, words in _USUAL.items()))
+_WORD = re.compile("|".join(f"(?P<{split}>{'|'.join(words)})" for split, words in FOLDER_NAMES.items()))
 # What else may be in the name of a split's folder: obj_train_data, train2017, VisDrone2019-DET-val.
 _PART = re.compile(
     r"annotations?|annos?|anns?|labels?|labeltxt|labelme|jsons?|xmls?|gt|det|scenes|images?|imgs?|jpegimages"
@@ -28,7 +28,7 @@ def usual_name(split: str | None) -> str | None:
     split = (split or "").strip()
     if found := _WORD.fullmatch(split.lower().rstrip("0123456789")):
         return found.lastgroup
-    return split if split.lower() not in ("", "default") else None
+    return split if split.lower() not in ("", "default", "unassigned") else None
 
 
 def split_of_file(name: str) -> str | None:

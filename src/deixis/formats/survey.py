@@ -10,6 +10,10 @@ from deixis.formats.own_output import is_own_output, is_saved_scenes
 from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
 from deixis.formats.source import Source, within
+from deixis.formats.table.layout import looks_like_table
+from deixis.formats.table.names import is_listing
+from deixis.formats.yolo.config import NAME_LISTS
+from deixis.scene import some_of
 
 _BROKEN = "broken"
 _SAMPLE = 20  # once this many files of one folder and suffix agree, the rest aren't opened twice
@@ -19,11 +23,18 @@ def survey(source: Source, format: str | None) -> tuple[str, list[Path]]:
     """A folder's format, unless it is given, and its files in that format, at any depth."""
     wanted = SUFFIXES[format] if format else LABEL_SUFFIXES
     files = _files(source.path, wanted, is_chosen=format is not None)
+    if source.columns:  # a table without a header shows no format
+        tables = [path for path in files if not is_listing(path) and path != source.names]
+        texts = (path for path in _files(source.path, [".txt"], is_chosen=True) if looks_like_table(path))
+        if chosen := tables or list(texts):
+            return format or "csv", chosen
     found: dict[str | None, list[Path]] = {}
     for kind, path in _formats(files, source):
         found.setdefault(kind, []).append(path)
     broken = found.pop(_BROKEN, [])
     if format is None:
+        if not found.keys() - {None}:
+            return "csv", _unheaded_tables(found.get(None, []), source)
         format = _likeliest({kind: paths for kind, paths in found.items() if kind}, source)
     if format == "yolo":  # an image without objects has an empty file, which shows no format
         chosen = [path for path in files if path.suffix.lower() in SUFFIXES["yolo"]]
@@ -31,18 +42,39 @@ def survey(source: Source, format: str | None) -> tuple[str, list[Path]]:
         # The reader says what is wrong with a broken file, and with all of them if `--format` fits none.
         suspects = [path for path in broken if suffix_of(path) in SUFFIXES[format]]
         chosen = sorted(found[format] + suspects) if format in found else files
-    if format == "kitti":  # so has one of these, beside the others
+    if format in ("kitti", "dota"):  # so has one of these, beside the others
         folders = {path.parent for path in chosen}
         blank = (path for path in found.get(None, ()) if path.parent in folders and _is_blank_text(path))
         chosen = sorted({*chosen, *blank})
     if not chosen:
         raise InputError(f"holds no {' or '.join(SUFFIXES[format])} files")
-    passed_over = set(files) - set(chosen)
+    passed_over = {path for path in set(files) - set(chosen) if not _is_companion(path)}
     for kind, paths in found.items():
         for path in paths:
             if path in passed_over and (kind or suffix_of(path) in SUFFIXES[format]):
                 source.note(f"files that aren't in the {format} format, left out", source.relative(path))
     return format, chosen
+
+
+def _unheaded_tables(unknown: list[Path], source: Source) -> list[Path]:
+    """Where no file shows a format, the tables, whose reader says what they lack. Else it says so itself."""
+    for path in unknown[:_SAMPLE]:
+        with within(source.relative(path)):
+            if "\0" in read_start(path):
+                raise UnicodeError
+    if tables := [path for path in unknown if looks_like_table(path) and not _is_companion(path)]:
+        return tables
+    strange = [source.relative(path) for path in unknown]
+    which = f" ({some_of(strange, 3)} fit{'s' * (len(strange) == 1)} none: --format says why)" * bool(strange)
+    if any(is_picture(path.name) for path in source.path.rglob("*")):
+        raise InputError(f"holds images, but no files of labels in a known format{which}: {PERCEIVE_FIRST}")
+    raise InputError(f"holds no files of labels in any of the formats {', '.join(SUFFIXES)}{which}")
+
+
+def _is_companion(path: Path) -> bool:
+    return (
+        is_listing(path) or path.name.lower() in (*NAME_LISTS, "data.yaml") or path.name.startswith("README")
+    )
 
 
 def _is_blank_text(path: Path) -> bool:
@@ -86,10 +118,8 @@ def _likeliest(found: dict[str, list[Path]], source: Source) -> str:
         return "coco-results"
     if "coco" in found:
         found.pop("coco-results", None)
-    if not found and any(is_picture(path.name) for path in source.path.rglob("*")):
-        raise InputError(f"holds images, but no files of labels in a known format: {PERCEIVE_FIRST}")
-    if not found:
-        raise InputError(f"holds no files of labels in any of the formats {', '.join(SUFFIXES)}")
+    if found.keys() & {"dota", "mot"} and all(suffix_of(path) != ".txt" for path in found.get("yolo", ())):
+        found.pop("yolo", None)  # Roboflow puts a data.yaml beside DOTA's files
     nearest = [kind for kind, paths in found.items() if any(path.parent == source.path for path in paths)]
     kinds = nearest or list(found)
     if len(kinds) > 1:

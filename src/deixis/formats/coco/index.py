@@ -14,6 +14,7 @@ from deixis.errors import InputError
 from deixis.formats.files import Id, decode, number
 from deixis.formats.json_stream import Json, JsonStream
 from deixis.formats.outlines import Outline, Outlines
+from deixis.formats.runs import CocoRuns
 from deixis.formats.shapes import around_points, around_turned
 from deixis.formats.source import Source, within
 from deixis.scene import Box, check_object_count
@@ -32,7 +33,7 @@ class Annotation(msgspec.Struct, gc=False):
     def box(self) -> Box:
         """CVAT writes a turned rectangle as it was before the turn, with the degrees in `attributes`."""
         if not self.bbox:
-            raise InputError("has no bbox: export the labels with boxes, not with masks or keypoints alone")
+            raise InputError("has no bbox, and no mask with a pixel in it: export the labels with boxes")
         if len(self.bbox) != 4:
             raise InputError(f"bbox must be [x, y, width, height], not {list(self.bbox)}")
         x, y, width, height = self.bbox
@@ -76,8 +77,8 @@ class _Owner(msgspec.Struct):
     image_id: Id
 
 
-class _Polygons(msgspec.Struct):
-    segmentation: list[list[float]]
+class _Outlined(msgspec.Struct):
+    segmentation: list[list[float] | float] | CocoRuns | None = None
 
 
 class _Mask(msgspec.Struct, gc=False):
@@ -166,7 +167,7 @@ def _annotation(raw: Json, key: str, place: int) -> Annotation:
     if annotation.bbox and math.isfinite(sum(annotation.bbox, annotation.score or 0)):
         return annotation
     with within("annotation", annotation.id):
-        annotation.bbox = annotation.bbox or _around_polygons(raw)
+        annotation.bbox = annotation.bbox or _around_mask(raw)
         if not all(map(math.isfinite, annotation.bbox)):  # a row, being JSON, can't hold such a number
             raise InputError(f"bbox must be 4 finite numbers, not {list(annotation.bbox)}")
         if not math.isfinite(annotation.score or 0):
@@ -184,16 +185,15 @@ def _add_outline(raw: Json, annotation: Annotation, outlines: Outlines) -> None:
             outlines.add(annotation.image_id, outline)
 
 
-def _around_polygons(raw: Json) -> tuple[float, ...]:
-    """Only an annotation without a box pays for parsing its polygons."""
-    try:
-        polygons = decode(raw, _Polygons).segmentation
-    except msgspec.ValidationError:  # a run-length mask, or none
-        return ()
-    if not any(polygons):
-        return ()
-    x1, y1, x2, y2 = around_points([coordinate for polygon in polygons for coordinate in polygon])
-    return x1, y1, x2 - x1, y2 - y1
+def _around_mask(raw: Json) -> tuple[float, ...]:
+    """Only an annotation without a box pays for parsing its mask. One polygon may lack its outer list."""
+    mask = decode(raw, _Outlined).segmentation
+    if isinstance(mask, CocoRuns):
+        box = mask.box()
+    else:
+        numbers = [each for part in mask or () for each in (part if isinstance(part, list) else [part])]
+        box = around_points(numbers) if numbers else None
+    return (box[0], box[1], box[2] - box[0], box[3] - box[1]) if box else ()
 
 
 def _owner(raw: Json) -> str | None:

@@ -2,7 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
 
 import msgspec
 
@@ -13,8 +16,9 @@ from deixis.formats.pictures import is_picture
 from deixis.formats.scratch import Groups
 from deixis.formats.shapes import LARGEST_FRACTION, around_centre, in_pixels
 from deixis.formats.source import Source, within
-from deixis.formats.splits import usual_name
+from deixis.formats.splits import FOLDER_NAMES, usual_name
 from deixis.formats.table.layout import CENTRE_AND_SIZE, CORNERS, POINT_AND_SIZE, Table, read_table
+from deixis.formats.table.names import CODE, class_names, listings
 from deixis.formats.table.numbers import Numbers
 from deixis.scene import Box, Scene, SceneObject
 
@@ -22,6 +26,8 @@ _FLAGS = dict.fromkeys(("1", "true", "yes", "y"), True) | dict.fromkeys(
     ("", "0", "-1", "false", "no", "n"), False
 )
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
+_OF_AN_OBJECT = ("name", "id", "score", "crowd", "ignore")
+_UNWANTED = re.compile(r"[-_]?|XClick\d[XY]")  # Open Images keeps the clicks that made a box
 _NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 
 
@@ -47,11 +53,18 @@ def read(source: Source) -> Iterator[Scene]:
     key = next((meaning for meaning in ("scene", "image") if meaning in table.columns), None)
     scenes: Groups[str] = Groups()
     largest, has_extent, sizes_are_of_boxes = -math.inf, False, True
+    first_video = None
+    name_of = _naming(source)
     for entry in _entries(table, source):
+        name_of(entry)
         if key and not entry.cells[key]:
             with within("line", entry.line):
                 raise InputError(f"{table.headings[table.columns[key]]} is missing: give it in every row")
-        scenes.add(entry.cells[key] if key else "", msgspec.msgpack.encode(entry))
+        id, video = entry.cells[key] if key else "", entry.cells.get("video")
+        if first_video is None:
+            first_video = video
+        is_frame_of_another = key == "scene" and video and video != first_video and id.isdecimal()
+        scenes.add(f"{video}/{id}" if is_frame_of_another else id, msgspec.msgpack.encode(entry))
         if entry.box:
             largest, has_extent = max(largest, *entry.box), has_extent or any(entry.box)
             sizes_are_of_boxes = sizes_are_of_boxes and _is_size_of_box(entry)
@@ -62,6 +75,10 @@ def read(source: Source) -> Iterator[Scene]:
             "with boxes in fractions of the image, x and y may be the centre or the top left corner: "
             "head them x_center and y_center, or xmin and ymin"
         )
+    folders = FOLDER_NAMES.get(source.split("", None, None), ())
+    source.pictures.look_in(
+        *(Path(root, name) for root in (".", "..", "images", "../images") for name in folders), "../data"
+    )
     if key is None:
         source.remark("no column names the image, so all rows are one scene")
     for id in source.counted(scenes.in_first_order(), len(scenes)):
@@ -70,6 +87,29 @@ def read(source: Source) -> Iterator[Scene]:
             for entry in entries if sizes_are_of_boxes else ():
                 entry.size = None, None
             yield _scene(id or source.stem, entries, in_fractions, source)
+
+
+def files_beside(source: Source) -> list[Path]:
+    return [] if source.names else list(dict.fromkeys(chain.from_iterable(map(listings, _folders(source)))))
+
+
+def _folders(source: Source) -> Iterable[Path]:
+    return dict.fromkeys(path.parent for path in source.files)
+
+
+def _naming(source: Source) -> Callable[[_Entry], None]:
+    """What puts a class's name in place of its code. Without --names, only Open Images' codes are sought."""
+    names = cache(partial(class_names, [source.names] if source.names else listings(source.folder)))
+
+    def name(entry: _Entry) -> None:
+        code = entry.cells["name"]
+        if CODE.fullmatch(code) or (source.names and is_whole_number(code := code.removesuffix(".0"))):
+            if code in names():
+                entry.cells = {"category": code} | entry.cells | {"name": names()[code]}
+            else:
+                source.note("classes without a name, kept as codes (--names gives a file of names)", code)
+
+    return name
 
 
 def _entries(table: Table, source: Source) -> Iterator[_Entry]:
@@ -128,7 +168,9 @@ def _columns_of_looks(table: Table, source: Source) -> list[int]:
         if column not in table.columns.values()
     }
     unknown = [
-        name for name in others.values() if name and not (is_about_looks(name) or is_about_labelling(name))
+        name
+        for name in others.values()
+        if not (_UNWANTED.fullmatch(name) or is_about_looks(name) or is_about_labelling(name))
     ]
     if unknown:
         source.remark(f"columns that aren't understood, left out: {', '.join(unknown)}")
@@ -167,17 +209,22 @@ def _scene(id: str, entries: list[_Entry], in_fractions: bool, source: Source) -
     _check_rows(id, entries)
     image = entries[0].cells.get("image") or None
     picture = source.picture(image or id, *_size(entries))
+    image = image or (picture["image_path"] and source.bounds.name_of(picture["image_path"]))
     normalized = in_fractions and picture["width"] is None
     boxed = [(entry, entry.box) for entry in entries if entry.box]
     with within("scene", id):
         ids = source.object_ids([entry.cells.get("id") for entry, _ in boxed], f"scene {id}")
     objects = []
-    for member, (entry, box) in zip(ids, boxed, strict=True):
+    rows = ((box, *map(entry.cells.get, _OF_AN_OBJECT), *entry.attributes) for entry, box in boxed)
+    for position in source.unrepeated(rows, f"scene {id}"):
+        member, (entry, box) = ids[position], boxed[position]
         if in_fractions and not normalized:
             box = in_pixels(box, picture["width"], picture["height"])
         with within("line", entry.line):
             objects.append(_object(entry, member, box, source))
     with within("scene", id):
+        if len({entry.cells.get("split") for entry in entries} - {""}) > 1:
+            source.note("images whose rows are in several splits, put in the first", f"scene {id}")
         split, video = usual_name(entries[0].cells.get("split")), entries[0].cells.get("video") or None
         return source.scene(
             id, objects, image=image, normalized=normalized, split=split, video=video, **picture

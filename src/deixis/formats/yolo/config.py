@@ -84,7 +84,7 @@ def nearest_config(folder: Path) -> Config | None:
         configs = []
         for path in sorted(filter(_holds_names, place.iterdir())):
             with within(path):
-                if path.suffix.lower() not in CONFIG_SUFFIXES and _is_stray_link(path):
+                if path.suffix.lower() not in CONFIG_SUFFIXES and is_stray_link(path):
                     raise InputError(f"these names {_OUTSIDE}")
                 configs.append(read_config(path))
         if len({tuple(sorted(config.names.items())) for config in configs}) > 1:
@@ -119,7 +119,7 @@ def _places_above(folder: Path) -> Iterator[Path]:
     return (place for place in places if os.access(place, os.R_OK))
 
 
-def _is_stray_link(path: Path) -> bool:
+def is_stray_link(path: Path) -> bool:
     """Data sets share a list of names by links, but then it keeps its name."""
     return path.resolve().name != path.name and not Bounds(path.parent).holds_file(path)
 

@@ -101,7 +101,8 @@ def _scene(id: str, path: Path, split: str | None, folder: _Folder, source: Sour
     objects = []
     rows = list(read_rows(path))
     check_object_count(len(rows))
-    for position, row in enumerate(rows):
+    for position in source.unrepeated(((row.category, *row.values) for row in rows), f"scene {id}"):
+        row = rows[position]
         with within("line", row.line):
             if config and row.category not in config.names:
                 raise InputError(

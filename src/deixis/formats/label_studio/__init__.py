@@ -1,0 +1,1 @@
+"""Label Studio: its full JSON, its minimal JSON and its CSV."""
