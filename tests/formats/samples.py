@@ -83,7 +83,9 @@ def via_regions(bad):
         {"name": "ellipse", "cx": "far" if bad else 20, "cy": 20, "rx": 5, "ry": 9, "theta": 1},
         {"name": "polygon", "all_points_x": [5, 20, 8], "all_points_y": [9, 6, 30]},
     ]
-    return [{"shape_attributes": shape, "region_attributes": {"class": "1"}} for shape in shapes]
+    return [
+        {"shape_attributes": shape, "region_attributes": {"class": "1", "note": "cup"}} for shape in shapes
+    ]
 
 
 def bdd_labels(bad):
@@ -208,10 +210,8 @@ def files(kind, count, spoiled=()):
                 "a/seqinfo.ini": "[Sequence]\nimWidth=64",
             }
         case "dota":
-            content = {
-                f"{id}.txt": f"gsd:0.1\n{'1 2 far' if bad else '1 2 30'} 2 30 40 1 40 ship 0\n5 9 20 6 25 20 8 30 plane 1"
-                for id, bad in scenes
-            }
+            text = "gsd:0.1\n1 2 {} 2 30 40 1 40 ship 0\n5 9 20 6 25 20 8 30 plane 1"
+            content = {f"{id}.txt": text.format("far" if bad else 30) for id, bad in scenes}
         case "voc":
             corners = "<xmin>{}</xmin><ymin>2</ymin><xmax>30</xmax><ymax>40</ymax>"
             objects = 2 * f"<object><name>cup</name><bndbox>{corners.format(1)}</bndbox></object>"

@@ -33,9 +33,16 @@ def read(source: Source) -> Iterator[Scene]:
         raise InputError("its boxes must be in <object> elements, directly inside <annotation>")
     check_object_count(len(elements))
     objects = []
+    unplaced: list[str] = []
     for place, element in enumerate(elements):
         if element.find("bndbox") is None and text_of(element, "deleted") == "1":
             source.note("deleted objects, left out", f"scene {id}, object {place}")
+            continue
+        if _is_empty_polygon(element):
+            source.note(
+                "polygons without a point, left out as unlabelled objects", f"scene {id}, object {place}"
+            )
+            unplaced += filter(None, [text_of(element, "name")])
             continue
         with within("object", place):
             objects.append(_object(element, place, f"scene {id}, object {place}", source))
@@ -54,7 +61,9 @@ def read(source: Source) -> Iterator[Scene]:
     found = picture["image_path"] and Path(picture["image_path"]).name
     if image and found and not image.endswith(found):
         image = found
-    yield source.scene(id, objects, image=image, split=_listed_split(id, source), **picture)
+    yield source.scene(
+        id, objects, image=image, incomplete=unplaced, split=_listed_split(id, source), **picture
+    )
 
 
 def _listed_split(id: str, source: Source) -> str | None:
@@ -116,7 +125,16 @@ def _box(element: Element) -> Box:
         return around_turned(around_centre(x, y, width, height), math.degrees(angle % math.tau))
     if polygon := _polygon(element):
         return around_points(polygon)
-    raise InputError("has no <bndbox>, and no <polygon> with a point")
+    raise InputError("has no <bndbox>, <polygon> or <segm>")
+
+
+def _is_empty_polygon(element: Element) -> bool:
+    outline = element.find("polygon")
+    return (
+        element.find("bndbox") is None
+        and outline is not None
+        and {each.tag for each in outline} <= {"username"}
+    )
 
 
 def _polygon(element: Element) -> list[float]:

@@ -14,6 +14,7 @@ from deixis.formats.label_studio.regions import Size, drawn, frames_of, is_keypo
 from deixis.formats.label_studio.tasks import Annotation, Result, Task, tasks
 from deixis.formats.pictures import is_picture, name_in_url
 from deixis.formats.source import Source, within
+from deixis.formats.splits import usual_name
 from deixis.scene import Scene, Triple, check_object_count
 
 _UPLOADED = re.compile(r"(?:^|/)upload/(?:\d+/)?((?:[0-9a-f]{8}-|[0-9a-f]{32}-)?([^/]+))$")
@@ -83,7 +84,10 @@ def _scenes(id: str, task: Task, results: list[Result], source: Source) -> Itera
                 fields = source.picture(None)
                 yield scene_of(source, f"{own}/{frame}", shapes, in_fractions=True, video=video, **fields)
         else:
-            yield _scene(own, written, regions, results, source)
+            split = task.data.get("split")
+            yield _scene(
+                own, written, usual_name(split) if isinstance(split, str) else None, regions, results, source
+            )
 
 
 def _key(result: Result, by_id: dict[object, _Region]) -> object:
@@ -94,7 +98,12 @@ def _key(result: Result, by_id: dict[object, _Region]) -> object:
 
 
 def _scene(
-    id: str, written: str | None, regions: list[_Region], results: list[Result], source: Source
+    id: str,
+    written: str | None,
+    split: str | None,
+    regions: list[_Region],
+    results: list[Result],
+    source: Source,
 ) -> Scene:
     names = _names(written) if written else [""]
     found = next(
@@ -109,7 +118,9 @@ def _scene(
         with within("region", place if region[0].id is None else region[0].id):
             shapes.append(drawn(region, size))
     relations = list(_relations(results, {shape.id for shape in shapes}))
-    return scene_of(source, id, shapes, relations, in_fractions=True, image=names[-1] or None, **picture)
+    return scene_of(
+        source, id, shapes, relations, in_fractions=True, image=names[-1] or None, split=split, **picture
+    )
 
 
 def _stated_size(regions: list[_Region]) -> Size | None:

@@ -1,8 +1,8 @@
 """VIA's several kinds of file, each brought to the images and regions of version 2."""
 
-import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from deixis.formats.files import Id, Number, decode, read_json, read_lines, read
 from deixis.formats.packing import Unpacked, suffix_of
 from deixis.formats.source import within
 from deixis.formats.table.keyed import keyed_rows
+from deixis.formats.table.layout import rows_of
 
 # Version 3 gives a shape as one of these numbers and then its measures, or else its points.
 _SHAPES = {
@@ -151,26 +152,28 @@ def _of_table(path: Path) -> list[Image]:
 
 
 def _of_table_3(path: Path) -> list[Image]:
-    """Its header and its attributes are in comments."""
-    project = _Project3({}, {})
+    """Its header and its attributes are in comments. The first releases give only the attributes' names."""
+    project, start = _Project3({}, {}), read_start(path)
+    if found := re.search(r"^# *ATTRIBUTES? *= *(\{.*\})", start, re.MULTILINE):
+        with suppress(InputError):  # a spreadsheet breaks that line up, and the ids must do
+            for id, each in decode(found[1].encode(), dict[str, _Attribute | str]).items():
+                project.attribute[id] = _Attribute(each) if isinstance(each, str) else each
+    header = re.search(r"CSV_HEADER *= *metadata_id\W*?([,;\t])", start)
     with Unpacked(path) as file:
-        for line, text in enumerate(read_lines(file), start=1):
+        lines = ("\n" if line.lstrip('"').startswith("#") else line for line in read_lines(file))
+        for line, cells in rows_of(lines, header[1] if header else ","):
             with within("line", line):
-                if found := re.match(r"# *ATTRIBUTE *= *(.*)", text):
-                    project.attribute = decode(found[1].encode(), dict[str, _Attribute])
-                elif text.strip() and not text.lstrip('"').startswith("#"):
-                    _add_row(text, project)
+                _add_row(cells, project)
     return _of_project_3(project)
 
 
-def _add_row(text: str, project: _Project3) -> None:
-    try:
-        _, files, _, times, shape, values = (cell.encode() for cell in next(csv.reader([text])))
-        name, *_ = decode(files, list[str])
-    except (ValueError, csv.Error):
+def _add_row(cells: list[str], project: _Project3) -> None:
+    if len(cells) != 6:
         raise InputError(
-            "a row has an id, files, flags, times, a shape and attributes, with commas between"
-        ) from None
+            f"a row has an id, files, flags, times, a shape and attributes, not {len(cells)} cells"
+        )
+    _, files, _, times, shape, values = (cell.encode() for cell in cells)
+    name = next(iter(decode(files, list[str])), "") if files.startswith(b"[") else cells[1]
     project.file[name] = _File(name)
     measures = decode(times, list[Number]), decode(shape, list[Number])
     project.metadata[str(len(project.metadata))] = _Metadata(name, *measures, decode(values, dict[str, Any]))
