@@ -182,7 +182,7 @@ def test_labelme_xml(write, picture, read, boxes):
     corners = "<xmin>20</xmin><ymin>10</ymin><xmax>60</xmax><ymax>40</ymax>"
     objects = [
         f"<name>ghost</name><deleted>1</deleted>{polygon}",
-        f"<name>\ncar\n</name><deleted>0</deleted><attributes>parked, color=red, occluded</attributes>{polygon}",
+        f"<name>\ncar\n</name><attributes>parked, color=red, occluded</attributes>{polygon}",
         f"<name>tree</name><segm><box>{corners}</box><mask>a_mask_0.png</mask></segm>",
         "<name>car</name><polygon><username>x</username></polygon>",
         "<name>ship</name><robndbox><cx>40</cx><cy>25</cy><w>30</w><h>40</h>"
