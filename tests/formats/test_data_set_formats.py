@@ -111,6 +111,7 @@ def test_mot_challenge(write, picture, read):
     ("row", "labels", "name", "score"),
     [
         ("1,3,20,10,40,30,1,4.48,5.5,0", None, "pedestrian", None),
+        ('"1","3","20","10","40","30","1","1","1"', None, "pedestrian", None),
         ("1,-1,20,10,40,30,0.7,-1,-1,-1", None, "pedestrian", 0.7),
         ("1 3 20 10 40 30 31.5 -1 -1 -1", "fish", "fish", None),
         ("1, 3, 20, 10, 40, 30, 1, 2, 1.0", "fish\ncrab", "crab", None),

@@ -109,6 +109,19 @@ def test_frames_of_a_video_and_a_circle_by_three_points(write, read, boxes):
     assert boxes(scenes[0]) == [("cup", (40, 30, 60, 50))]
 
 
+def test_a_table_may_hold_two_pictures_of_one_name(write, read):
+    rows = [
+        ["a.png", 9, 0, RECT],
+        ["a.png", "", 1, RECT | {"x": 1}],
+        ["a.png", 7, 0, RECT],
+        ["Total", 16, "", ""],
+    ]
+    scenes, _ = read(
+        write("a.csv", as_table([["filename", "file_size", "region_id", "region_shape_attributes"], *rows]))
+    )
+    assert [(each.id, len(each.objects)) for each in scenes] == [("a.png", 2), ("a.png/2", 1)]
+
+
 def test_a_long_outline_fits_in_a_cell(write, read, boxes):
     long = {"name": "polygon", "all_points_x": [20, 60] * 30_000, "all_points_y": [10, 40] * 30_000}
     rows = [

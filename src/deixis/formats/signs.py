@@ -12,7 +12,7 @@ _STUDIO_HEADINGS = [
     re.compile(name, re.IGNORECASE) for name in (r"annotation\W?_?id", "annotator", r"lead\W?_?time")
 ]
 CREATEML_IMAGE_KEYS = ("imagefilename", "imageFilename", "image", "filename", "path")
-_FLAG_OR_SCORE = re.compile(r"-?1([.,]0*)?|0|0?[.,]\d+")
+_SAMPLE = 20  # lines
 _MOT_PLACES = ("gt", "det")
 
 
@@ -35,21 +35,26 @@ def table_format(start: str) -> str | None:
 
 def mot_cells(line: str) -> list[str]:
     """Between commas, or else between semicolons or spaces, where a comma is a decimal one."""
-    line = line.strip()
+    line = line.replace('"', "").strip()
     mark = ";" if ";" in line else None if re.search(r"[^\s,]\s+[^\s,]", line) else ","
     return [cell.strip() for cell in line.rstrip(",; \t").split(mark)] if line.strip(",; \t") else []
 
 
 def _is_mot(path: Path, start: str) -> bool:
     """Other lists of numbers look alike, so it takes MOT's name for the file, or its seventh column."""
-    lines = [line for line in start.splitlines()[:50] if line.strip()[:1].isdecimal()]
-    rows = [mot_cells(line) for line in lines[:-1] or lines]
+    lines = [line for line in start.split("\n", _SAMPLE)[:_SAMPLE] if line.strip(' "')[:1].isdecimal()]
+    rows = list(map(mot_cells, lines))
+    is_named = path.name.lower().partition(".")[0] in _MOT_PLACES
+    return 2 * sum(_is_mot_row(row, is_named) for row in rows) > len(rows)
+
+
+def _is_mot_row(row: list[str], is_named: bool) -> bool:
+    if not (len(row) in (9, 10) or (is_named and len(row) > 5)):
+        return False
     try:
-        frame, track, _, _, width, height, *_ = (float(cell.replace(",", ".")) for cell in rows[0])
-    except (ValueError, IndexError):
+        frame, track, _, _, width, height, *later = (float(cell.replace(",", ".")) for cell in row)
+    except ValueError:
         return False
     if not (frame.is_integer() and track.is_integer()) or min(width, height) <= LARGEST_FRACTION:
         return False
-    if path.name.lower().partition(".")[0] in _MOT_PLACES:
-        return True
-    return all(len(row) in (9, 10) and (_FLAG_OR_SCORE.fullmatch(row[6]) or row[-1] == "-1") for row in rows)
+    return is_named or -1 <= later[0] <= 1 or later[-1] == -1

@@ -11,6 +11,7 @@ import msgspec
 from deixis.errors import InputError
 from deixis.formats.files import Id, Number, decode, read_json, read_lines, read_start
 from deixis.formats.packing import Unpacked, suffix_of
+from deixis.formats.pictures import is_picture
 from deixis.formats.source import within
 from deixis.formats.table.keyed import keyed_rows
 from deixis.formats.table.layout import rows_of
@@ -38,7 +39,6 @@ class Region(msgspec.Struct):
 class Image(msgspec.Struct):
     filename: str
     regions: list[Region | None] | dict[str, Region | None] | None = None
-    file_attributes: dict[str, Any] | None = None
     time: float | None = None
     """In seconds, if it is a frame of the video `filename`."""
 
@@ -136,19 +136,25 @@ def chosen(value: Any) -> list[str]:
 
 
 def _of_table(path: Path) -> list[Image]:
-    images: dict[tuple[str, str | None], Image] = {}
+    """Two pictures may have one name. The second then has another size, and numbers its regions from 0."""
+    images: list[Image] = []
+    latest: dict[str, tuple[str | None, list[Region | None]]] = {}
     for line, row in keyed_rows(path, "regionshapeattributes"):
+        name, size = row.get("filename", ""), row.get("filesize")
+        if not (row["regionshapeattributes"] or is_picture(name)):  # a spreadsheet's totals or notes
+            continue
         with within("line", line):
-            if not (name := row.get("filename")):
+            if not name:
                 raise InputError("filename is missing")
-            shape, fields, of_file = (
+            shape, fields = (
                 decode(row.get(key, "").encode() or b"{}", dict[str, Any])
-                for key in ("regionshapeattributes", "regionattributes", "fileattributes")
+                for key in ("regionshapeattributes", "regionattributes")
             )
-        image = images.setdefault((name, row.get("filesize")), Image(name, [], of_file))
-        assert isinstance(image.regions, list)
-        image.regions.append(Region(shape, fields))
-    return list(images.values())
+        if name not in latest or (row.get("regionid") == "0" and size != latest[name][0]):
+            latest[name] = size, []
+            images.append(Image(name, latest[name][1]))
+        latest[name][1].append(Region(shape, fields))
+    return images
 
 
 def _of_table_3(path: Path) -> list[Image]:
