@@ -20,7 +20,7 @@ READERS = {
     "bdd100k": "bdd100k",
     "dota": "dota",
     "mot": "mot",
-    "csv": "table.reader",
+    "csv": "box_table",
     "kitti": "rooms.kitti",
     "vla-3d": "rooms.vla3d",
     "ros": "rooms.ros",

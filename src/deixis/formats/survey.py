@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from deixis.errors import InputError
+from deixis.formats.class_codes import is_listing
 from deixis.formats.detection import LABEL_SUFFIXES, SUFFIXES, detect
 from deixis.formats.files import read_start, visible_files
 from deixis.formats.own_output import is_own_output, is_saved_scenes
@@ -11,7 +12,6 @@ from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
 from deixis.formats.source import Source, within
 from deixis.formats.table.layout import looks_like_table
-from deixis.formats.table.names import is_listing
 from deixis.formats.yolo.config import NAME_LISTS
 from deixis.scene import some_of
 

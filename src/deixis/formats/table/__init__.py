@@ -1,1 +1,1 @@
-"""CSV tables with a row for each box."""
+"""CSV tables: their headers, rows and numbers."""

@@ -11,6 +11,7 @@ import msgspec
 
 from deixis.errors import InputError
 from deixis.formats.appearance import appearance, is_about_labelling, is_about_looks
+from deixis.formats.class_codes import CODE, class_names, listings
 from deixis.formats.files import is_whole_number
 from deixis.formats.pictures import is_picture
 from deixis.formats.scratch import Groups
@@ -18,7 +19,6 @@ from deixis.formats.shapes import LARGEST_FRACTION, around_centre, in_pixels
 from deixis.formats.source import Source, within
 from deixis.formats.splits import FOLDER_NAMES, usual_name
 from deixis.formats.table.layout import CENTRE_AND_SIZE, CORNERS, POINT_AND_SIZE, Table, read_table
-from deixis.formats.table.names import CODE, class_names, listings
 from deixis.formats.table.numbers import Numbers
 from deixis.scene import Box, Scene, SceneObject
 
