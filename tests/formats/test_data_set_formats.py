@@ -223,6 +223,7 @@ def test_masks_give_the_boxes_that_pycocotools_finds(write, read):
         }
         for id, each in enumerate(encoded)
     ]
+    annotations[0]["bbox"], annotations[1]["bbox"] = [0, 0, 0, 0], []
     catalog = {"images": [{"id": 1}], "categories": [{"id": 1, "name": "cup"}]}
     [scene], _ = read(write("a.json", catalog | {"annotations": annotations}))
     expected = [(x, y, x + width, y + height) for x, y, width, height in masks.toBbox(encoded)]

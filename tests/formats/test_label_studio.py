@@ -80,6 +80,15 @@ def test_results_with_one_id_are_one_region(scene):
     assert (table.name, found.relations) == ("table", (("a", "on", "b"),))
 
 
+def test_a_choice_names_a_region_without_a_label(scene):
+    shape = {"x": 10, "y": 10, "width": 20, "height": 40}
+    [cup] = scene(
+        result(shape | {"choices": ["red"]}, "a", from_name="color"),
+        result(shape | {"taxonomy": [["tableware", "cup"]]}, "a", from_name="kind"),
+    ).objects
+    assert (cup.name, cup.attributes) == ("cup", ("red",))
+
+
 def test_a_shape_that_gives_no_box_leaves_its_name_incomplete(scene, boxes):
     found = scene(box("cup"), {"imageDataURL": "data:image/png;base64,", "bitmasklabels": ["cup"]})
     assert (boxes(found), found.incomplete) == ([CUP], ("cup",))

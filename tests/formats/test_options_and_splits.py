@@ -189,5 +189,6 @@ def test_an_input_without_objects_says_why(write, read, refusal, picture):
     assert "no row below the header" in refusal(write("a.csv", COLUMNS))
     write("two/a.csv", f"{COLUMNS}\n{ROWS}")
     assert "files that yield no scene: 1 (val.csv)" in read(write("two/val.csv", COLUMNS).parent)[1]
+    assert "unpack it" in refusal(write("export.zip", b"PK"))
     picture("odd/a.png")
     assert "notes.json fits none" in refusal(write("odd/notes.json", {"boxes": []}).parent)

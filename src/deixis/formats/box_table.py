@@ -209,7 +209,11 @@ def _scene(id: str, entries: list[_Entry], in_fractions: bool, source: Source) -
     _check_rows(id, entries)
     image = entries[0].cells.get("image") or None
     picture = source.picture(image or id, *_size(entries))
-    image = image or (picture["image_path"] and source.bounds.name_of(picture["image_path"]))
+    image = (
+        image
+        or (id if is_picture(id) else None)
+        or (picture["image_path"] and source.bounds.name_of(picture["image_path"]))
+    )
     normalized = in_fractions and picture["width"] is None
     boxed = [(entry, entry.box) for entry in entries if entry.box]
     with within("scene", id):

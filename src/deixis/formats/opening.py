@@ -26,6 +26,10 @@ from deixis.text import decoding
 # For a file that shows no format, the reader that can best say what is wrong with it.
 _OWNERS = dict.fromkeys((".txt", ".yaml", ".yml", ".data"), "yolo") | {".csv": "csv", ".tsv": "csv"}
 _OWNERS |= {".jsonl": "deixis", ".ndjson": "deixis"}
+_CONTAINERS = dict.fromkeys(
+    (".zip", ".tar", ".tgz", ".7z", ".rar"), "is an archive: unpack it, and name its folder"
+)
+_CONTAINERS |= dict.fromkeys((".xlsx", ".xls", ".ods"), "is a spreadsheet: save it as CSV")
 
 
 def open_input(
@@ -113,6 +117,8 @@ def _settle_format(source: Source, format: str | None) -> str:
         return "csv" if owner == "yolo" and looks_like_table(source.input) else owner
     if format is None and is_picture(source.input.name):
         raise InputError(f"is an image, not labels: {PERCEIVE_FIRST}")
+    if format is None and (advice := _CONTAINERS.get(suffix_of(source.input))):
+        raise InputError(advice)
     if format is None:
         raise InputError(f"its format isn't recognised: if it is one of {', '.join(FORMATS)}, give --format")
     return format

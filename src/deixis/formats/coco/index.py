@@ -71,6 +71,7 @@ class _Row(Annotation, array_like=True, gc=False):
 
 
 _ROWS = list[_Row]
+_NO_BOX = (0.0, 0.0, 0.0, 0.0)  # as exporters of masks fill the field in
 
 
 class _Owner(msgspec.Struct):
@@ -164,6 +165,9 @@ def _member(raw: Json, shape: type, key: str, place: int) -> Any:
 
 def _annotation(raw: Json, key: str, place: int) -> Annotation:
     annotation: Annotation = _member(raw, Annotation, key, place)
+    if annotation.bbox == _NO_BOX:
+        with suppress(msgspec.ValidationError, InputError):
+            annotation.bbox = _around_mask(raw) or _NO_BOX
     if annotation.bbox and math.isfinite(sum(annotation.bbox, annotation.score or 0)):
         return annotation
     with within("annotation", annotation.id):

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from deixis.errors import InputError
+from deixis.formats.appearance import is_about_labelling, is_about_looks
 from deixis.formats.drawn import Drawn
 from deixis.formats.files import Number
 from deixis.formats.label_studio.tasks import Result
@@ -107,8 +108,9 @@ def _labelled(region: list[Result]) -> Drawn:
                 names += _words(given)
             elif key in ("choices", "taxonomy") and (words := _words(given)):
                 fields[result.from_name] = words
-    if not names and fields:
-        names = fields.pop(next(iter(fields)))
+    naming = [field for field in fields if not (is_about_looks(field) or is_about_labelling(field))]
+    if not names and naming:
+        names = fields.pop(naming[0])
     names = list(dict.fromkeys(names))
     flags = {field: words[0] if len(words) == 1 else words for field, words in fields.items()}
     score = next((result.score for result in region if result.score is not None), None)
