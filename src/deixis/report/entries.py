@@ -5,6 +5,7 @@ from typing import Any
 
 from deixis.description import Description
 from deixis.report.layout import data_address, lay_out
+from deixis.report.plan.surveying import Plan
 from deixis.report.roles import Roles, pieces, roles_in, status_word
 from deixis.scene import Scene
 
@@ -31,9 +32,14 @@ def scene_entry(scene: Scene, records: Sequence[tuple[Description, str]]) -> dic
         "aspect": layout.aspect,
         "basis": layout.basis,
         "picture": layout.picture and data_address(layout.picture),
+        "plan": layout.plan and _plan_entry(layout.plan),
         "marks": [{"name": names.get(mark.id, mark.label), **mark._asdict()} for mark in layout.marks],
         "rows": [_record_entry(*known, own) for known, own in zip(records, roles, strict=True)],
     }
+
+
+def _plan_entry(plan: Plan) -> dict[str, Any]:
+    return plan._asdict() | {"footprints": [footprint._asdict() for footprint in plan.footprints]}
 
 
 def _record_entry(record: Description, fingerprint: str, roles: Roles) -> dict[str, Any]:

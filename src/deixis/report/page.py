@@ -27,8 +27,8 @@ from deixis.saving import whole_file
 from deixis.scene import Scene
 
 # The scripts share one scope, and the last starts the page.
-_SCRIPTS = "elements decisions entry queue labels picture card browsing estimate dock keys start".split()
-_STYLES = "page cards dock".split()
+_SCRIPTS = "elements decisions entry queue labels picture plan card browsing estimate dock keys start".split()
+_STYLES = "page cards plan dock".split()
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("deixis.report", "assets"),
     autoescape=True,

@@ -8,7 +8,7 @@ class Card {
   constructor(rows, caption) {
     this.rows = rows;
     this.scene = rows[0].scene;
-    this.picture = new Picture(this.scene);
+    this.picture = this.scene.plan ? new Plan(this.scene) : new Picture(this.scene);
     this.items = new Map(rows.map((row, place) => [row, this.itemFor(row, rows[place - 1])]));
     this.guest = null; // a row that the filters or the order hide, listed while it is chosen
     this.items.get(rows[0]).tabIndex = 0; // Tab goes from card to card
@@ -19,7 +19,7 @@ class Card {
     const about = [this.scene.image, caption, this.scene.basis].filter(Boolean).join(" · ");
     const heading = element("h2", "", element("bdi", "", `Scene ${this.scene.id}`), element("small", "", about));
     const phrases = element("div", "phrases", this.stack, this.list, element("div", "detail", this.facts, this.loupe));
-    this.element = element("article", rows.length > 1 ? "" : "single", heading, this.picture.element, phrases);
+    this.element = element("article", rows.length > 1 ? "" : "single", heading, this.picture.frame ?? this.picture.element, phrases);
     this.listen();
   }
 
