@@ -83,7 +83,7 @@ def test_data_that_can_teach_nothing_is_refused(simulated):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"deixis_calibration": 2}, "its format is 2"),
+        ({"deixis_calibration": 3}, "its format is 3"),
         ({"deixis_calibration": None}, "isn't a file that `deixis calibrate` wrote"),
         ({"name": {"stray": 2}}, r"name\.stray"),
         ({"nmae": {}}, "nmae"),

@@ -16,7 +16,7 @@ from deixis.perception.boxes import Floats
 from deixis.saving import whole_file
 from deixis.text import open_text
 
-FORMAT = 1
+FORMAT = 2  # 1 has no `if_real_by_score`
 _SHIPPED = Path(__file__).with_name("defaults")
 
 _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -76,6 +76,7 @@ class Misses(_Table, frozen=True):
     log_distance: tuple[_Number, _Spread]  # mean and deviation, in image sides
     size: Noise  # beside the detection's
     floor_scale: Annotated[float, msgspec.Meta(ge=0, le=1e9)]  # 3D units to an image side
+    if_real_by_score: _Number = 0.0  # a sure detection that isn't real is a poor box of a missed object
 
 
 class Calibration(_Table, frozen=True, kw_only=True):
@@ -105,8 +106,10 @@ def load_calibration(path: str | os.PathLike[str]) -> Calibration:
         version = fields.get("deixis_calibration") if isinstance(fields, dict) else None
         if version is None:
             raise msgspec.DecodeError('it has no "deixis_calibration" key')
-        if isinstance(version, int) and version != FORMAT:
-            raise InputError(f"{path}: its format is {version}, and this release reads format {FORMAT}")
+        if isinstance(version, int) and version not in (1, FORMAT):
+            raise InputError(
+                f"{path}: its format is {version}, and this release reads formats 1 and {FORMAT}"
+            )
         return msgspec.convert(fields, Calibration, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path}: isn't a file that `deixis calibrate` wrote: {error}") from None

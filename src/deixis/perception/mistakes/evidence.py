@@ -43,10 +43,11 @@ class Evidence:
         self.inside = shares_inside(self.boxes, self.boxes) * alike
         scores = np.array([member.score for member in self.detections], float).clip(1 - _SUREST, _SUREST)
         shares = np.nan_to_num(areas(self.boxes) / self.frame.prod(), nan=np.exp(-4.0)).clip(1e-5, 1)
+        self.log_odds = np.log(scores / (1 - scores))
         self.features = np.column_stack(
             [
                 np.ones(len(scores)),
-                np.log(scores / (1 - scores)),
+                self.log_odds,
                 np.log(shares) / 2 + 2,
                 np.log1p(alike @ scores),
                 self.overlaps.max(axis=1, initial=0),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from deixis.errors import InputError, InputWarning
+from deixis.logic.worlds import Indices
 from deixis.perception.boxes import Floats, areas, overlaps
 from deixis.perception.mistakes import regression
 from deixis.perception.mistakes.calibration import Calibration, Existence, Misses, Noise, Reading, Weights
@@ -16,6 +17,7 @@ from deixis.scene import Scene, SceneObject
 
 _FEWEST_MATCHES = 20
 _SUSPECT_STRAY = 0.5
+_ROUNDS = 20
 _POOR_BOX = 0.2  # IoU
 _FEATURES = len(Weights.__struct_fields__)
 # The mean and variance of the log of the root mean square of 2, and of 4, standard normal numbers.
@@ -144,32 +146,49 @@ def _noise(cases: list[tuple[Floats, Floats]]) -> Noise:
 
 
 def _misses(images: Sequence[_Image]) -> Misses:
-    strangers, counts = 0, []
+    strangers, blamed, first = 0, [], 0
     # Made-up misses, here and in `_missed_sizes`, keep the spreads wide where there are few real ones.
     log_distances, sizes = [-2.5, -0.5], []
     for image in images:
-        evidence, tally = image.evidence, np.zeros(len(image.real))
+        evidence = image.evidence
         for truth in image.missed:
             if not (sources := _sources(image, truth)):
                 strangers += 1
                 continue
-            tally[sources] += 1 / len(sources)
+            blamed.append(first + np.array(sources))
             if truth.point:
                 offsets = (truth.point - evidence.points[sources]) / evidence.frame
                 log_distances.append(np.log(np.nan_to_num(np.hypot(*offsets.T), nan=0.5).min() + 0.005))
             for source in sources if truth.box else ():
                 ratio = areas(boxes_of([truth]))[0] / evidence.sides[source].prod()
                 sizes.append((evidence.features[source], np.log(max(ratio, 1e-4)) / 2, 1 / len(sources)))
-        counts.append(tally)
-    rows = np.vstack([np.column_stack([image.evidence.features, image.real]) for image in images])
-    prior = np.eye(_FEATURES + 1)[0] * -3
-    *weights, if_real = _rounded(regression.poisson(rows, np.concatenate(counts), prior))
+        first += len(image.real)
+    columns = ([one.evidence.features, one.real, one.real * one.evidence.log_odds] for one in images)
+    rows = np.vstack(list(map(np.column_stack, columns)))
+    *weights, if_real, by_score = _rounded(_miss_rates(rows, blamed))
     floor_scales = [scale for image in images for scale in _floor_scales(image.evidence)]
     rate, floor_scale = _rounded(
         [min((strangers + 0.5) / len(images), 100), np.median(floor_scales or [0.0])]
     )
     mean, deviation = _rounded([np.mean(log_distances), np.std(log_distances)])
-    return Misses(Weights(*weights), if_real, rate, (mean, deviation), _missed_sizes(sizes), floor_scale)
+    return Misses(
+        Weights(*weights), if_real, rate, (mean, deviation), _missed_sizes(sizes), floor_scale, by_score
+    )
+
+
+def _miss_rates(rows: Floats, blamed: Sequence[Indices]) -> Floats:
+    """By expectation-maximization: a miss is shared among the rows that it is put down to, by their rates.
+
+    Even shares would charge a lone, sure detection with what goes missing among weak ones.
+    """
+    prior: Floats = np.eye(rows.shape[1])[0] * -3
+    weights = prior
+    for _ in range(_ROUNDS):
+        rates, counts = np.exp(rows @ weights), np.zeros(len(rows))
+        for sources in blamed:
+            counts[sources] += rates[sources] / rates[sources].sum()
+        weights = regression.poisson(rows, counts, prior)
+    return weights
 
 
 def _sources(image: _Image, truth: SceneObject) -> list[int]:

@@ -106,7 +106,8 @@ class Mistakes:
 
     def _missed(self, found: list[Thing]) -> list[Thing]:
         misses = self.calibration.missed
-        rates = self.miss_rates * np.exp(misses.if_real * np.array([thing.there for thing in found]).T)
+        if_real = misses.if_real + misses.if_real_by_score * self.evidence.log_odds
+        rates = self.miss_rates * np.exp(if_real.clip(-50, 50) * np.array([thing.there for thing in found]).T)
         namesakes = self._sample("missed namesakes", di.Poisson(np.minimum(rates.sum(-1), 1e3)))
         strangers = self._sample("missed strangers", di.Poisson(misses.strangers + self._zero))
         # More would change the answer little: the first few already spoil what they can.
