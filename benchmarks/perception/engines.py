@@ -101,6 +101,6 @@ if __name__ == "__main__":
     options = arguments(__doc__)
     torch.set_num_threads(1)
     warnings.simplefilter("ignore", di.InferenceWarning)
-    scenes = [scene for scene, _ in photo_pairs(options, "detr")[0]]
+    scenes = [scene for scene, _ in photo_pairs(options, "detr")]
     for size in 3, 8, 15:
         measure(min(scenes, key=lambda scene: abs(len(scene.objects) - size)))

@@ -36,8 +36,13 @@ if __name__ == "__main__":
     if options.part == "clevr":
         sources = {"clevr": render_pairs(options)}
     else:
-        detr, owlvit = (photo_pairs(options, model)[0] for model in ("detr", "owlvit"))
+        detr, weak, owlvit = (photo_pairs(options, model) for model in ("detr", "detr-weak", "owlvit"))
         several = [*bare(detr, "detr"), *bare(owlvit, "owlvit"), *bare(voc_pairs(options.data)[0], "voc")]
-        sources = {"detr-resnet-50": detr, "owlvit-base-patch32": owlvit, "generic": several}
+        sources = {
+            "detr-resnet-50": detr,
+            "detr-resnet-50+weak": weak,
+            "owlvit-base-patch32": owlvit,
+            "generic": several,
+        }
     for name, pairs in sources.items():
         calibrate(*zip(*pairs, strict=True)).save(DEFAULTS / f"{name}.json")

@@ -26,6 +26,7 @@ class Said(NamedTuple):
     true: str | None
     confidence: float | None
     text: str
+    scene: str
 
 
 def arguments(description, parts=()):
@@ -64,7 +65,7 @@ def judged(records, scene, truth, language="natural"):
             alone = found.possible == [true]
             name = true and f"{truth.id}:{true}"
             results.append(
-                Said(alone and found.certain == [true], alone, name, record.confidence, record.text)
+                Said(alone and found.certain == [true], alone, name, record.confidence, record.text, truth.id)
             )
     return results
 

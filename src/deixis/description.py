@@ -30,6 +30,24 @@ class Landmark(msgspec.Struct, frozen=True):
     unique: bool = False
 
 
+class Seen(msgspec.Struct, frozen=True):
+    """A model's chance that a word is true of an object. `holds` is None where that decides nothing."""
+
+    id: str
+    box: Box | None
+    word: str
+    chance: float
+    holds: bool | None
+
+
+class Look(msgspec.Struct, frozen=True):
+    """The models that looked at the picture, their doubt of the target, and what the sentence owes them."""
+
+    models: list[str]
+    doubt: str | None = None
+    seen: list[Seen] = []
+
+
 class Description(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     """docs/reference/records.md explains each field."""
 
@@ -67,6 +85,7 @@ class Description(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     boxes: list[Box | None] = []
     split: str | None = None
     video: str | None = None
+    look: Look | msgspec.UnsetType = msgspec.UNSET  # only of a scene that was looked at
     review: Reviewed | msgspec.UnsetType = msgspec.UNSET  # only on its way through `export --review`
 
     def to_dict(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import deixis
 from deixis.auditing.records import AuditedRecord
 from deixis.description import Description, Landmark, in_pixels
 from deixis.errors import ExpressionError
-from deixis.scene import Scene, SceneObject
+from deixis.scene import UNLABELLED, Scene, SceneObject
 from deixis.text import as_seen
 
 _SLACK = 0.02  # pixels that rounding may move a box
@@ -19,6 +19,7 @@ _VARIABLE = re.compile(r'"(?:[^"\\]|\\.)*"|\bz(\d)(?=\s*[,)])')  # a quoted name
 
 _CAUSES = {"wrong": "whose sentence is now wrong", "ambiguous": "whose sentence is now ambiguous"}
 _UNCHECKED = "are unchecked: their words are outside Deixis's English"
+_UNLABELLED = "whose object a model found, and has no label or sentence"
 _MOVED = "have a box or a name that has changed, and still hold: the labels' are given"
 
 
@@ -69,7 +70,11 @@ class Recheck:
         is_negative = record.status == "no_target"
         members = {member.id: member for member in scene.objects}
         if gone := [each.id for each in meant_by(record) if each.id not in members]:
-            raise _StaleError("whose object is gone", f"scene {scene.id} has no object {gone[0]}")
+            is_found = record.look and record.look.doubt == UNLABELLED
+            raise _StaleError(
+                _UNLABELLED if is_found else "whose object is gone",
+                f"scene {scene.id} has no object {gone[0]}",
+            )
         changed = _changed(record, scene, members, of_program or verdict)
         if verdict is None or is_unread or (record.status == "likely" and verdict.outcome != "ok"):
             if changed:  # nothing proves the record of the object as it is now

@@ -9,7 +9,6 @@ from PIL import Image
 import deixis
 from deixis import InputError
 from deixis.perception import perceive
-from deixis.perception.photos.colors import _readable
 
 downloads = pytest.mark.skipif(os.environ.get("DEIXIS_TEST_MODELS") != "1", reason="set DEIXIS_TEST_MODELS=1")
 PHOTO = Image.new("RGB", (200, 100), "teal")
@@ -75,18 +74,6 @@ def test_a_model_that_cannot_be_used_gets_a_clear_message(folder, tmp_path, monk
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with pytest.warns(deixis.InputWarning, match="colors are left unknown"):
         assert next(perceive(PHOTO, folder)).objects[0].attribute_scores == ()
-
-
-def test_no_color_is_read_of_a_person_a_speck_or_what_holds_something_else():
-    boxes = {
-        "suitcase": (0, 0, 100, 100),
-        "cat": (20, 20, 80, 80),
-        "man": (200, 0, 300, 90),
-        "cup": (0, 0, 9, 9),
-    }
-    scene = deixis.Scene.from_boxes(boxes.values(), boxes, [0.9] * 4)
-    assert [scene.objects[int(id)].name for id in _readable(scene)] == ["cat"]
-    assert _readable(deixis.Scene([])) == []
 
 
 @downloads

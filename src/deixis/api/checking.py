@@ -6,6 +6,7 @@ from typing import Any, Literal, Unpack
 
 import msgspec
 
+from deixis.api.looks import with_look
 from deixis.api.options import MeaningKeywords, Options
 from deixis.api.records import program_fields
 from deixis.api.resolving import Matches, labels_of, matches
@@ -79,6 +80,8 @@ class Checker:
             checked = _options(record, self._given)
             self._setups[setting] = checked, labels_of(self._scenes.values(), checked)
         options, others = self._setups[setting]
+        if record.look and record.look.seen and not (scene := self._scenes[record.scene]).looked:
+            return options.view(with_look(scene, record.look, options.lexicon)), others
         if self._last is None or self._last[0] != (setting, record.scene):
             self._last = (setting, record.scene), options.view(self._scenes[record.scene])
         return self._last[1], others

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from deixis.api.looks import look_of
 from deixis.api.options import Options
 from deixis.api.speaker import Finding, record_id, relation_count
 from deixis.description import SET_FORMAT, Description, Landmark, in_pixels
@@ -48,6 +49,7 @@ def records(view: View, options: Options, target: int, findings: Sequence[Findin
                 same_name_rivals=view.namesakes(target),
                 positive=None if finding.positive is None else made[finding.positive].id,
                 question=finding.question,
+                look=look_of(view, target, finding.candidate.program if finding.candidate else None),
                 **_said(finding.candidate, view, options) if finding.candidate else {},
             )
         )

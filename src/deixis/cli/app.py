@@ -17,6 +17,7 @@ from deixis.cli import (
     export,
     generate,
     ground,
+    looking,
     perception,
     report,
     resolve,
@@ -41,6 +42,7 @@ app.command()(export.export)
 app.command()(report.report)
 app.command()(report.draw)
 app.command()(generate.generate)
+app.command()(looking.look)
 app.command()(perception.perceive)
 app.command()(perception.calibrate)
 app.command()(perception.render)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from deixis.cli import arguments as shared
+from deixis.cli import looking
 from deixis.cli.perception import scenes_from_images
 from deixis.errors import InputError
 from deixis.formats.guard import refuse_overwriting
@@ -91,7 +92,10 @@ def describe(
     labels: Annotated[
         str | None, Option(metavar="NAMES", help="For images: what to look for, with commas between.")
     ] = None,
-    device: Annotated[str, Option(metavar="cpu|cuda", help="Where networks run.")] = "cpu",
+    look: looking.Look = False,
+    attributes: looking.Attributes = None,
+    cache: looking.Cache = None,
+    device: looking.Device = "cpu",
     jobs: Annotated[int | None, Option(metavar="N", help="Processes; by default one for each core.")] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
@@ -154,11 +158,23 @@ def describe(
     refuse_overwriting(
         written, input, reader.images, reader.annotations, reader.names, config, calibration, *models
     )
-    perceived = (
-        None if reader.format or reader.columns else scenes_from_images(input, detector, labels, device)
-    )
+    looking.refuse_without_look(look, attributes, cache)
+    perceived = None
+    if look:
+        looking.refuse_pictures(input)
+        if labels or options.language == "paper":
+            raise InputError("--look can't be joined with --labels or --language paper")
+    elif not (reader.format or reader.columns):
+        # A calibration of the user's own was fitted without the weak detections.
+        perceived = scenes_from_images(input, detector, labels, device, bool(confidence and not calibration))
     reading = reader.open(input, skip_invalid=skip_invalid) if perceived is None else Perceived(perceived)
     refuse_overwriting(written, more=reading.inputs())
+    if look:
+        chosen = list(reading) if scene is None else [shared.pick_scene(list(reading), scene, input)]
+        seen = looking.looked_at(
+            chosen, attributes, detector=detector, config=config, cache=cache, device=device
+        )
+        reading = Perceived(seen, reading.invalid)
     fingerprint = reading.fingerprint() if output else ""
     job = Job(
         reading,

@@ -10,6 +10,7 @@ from typer import Option
 
 from deixis import perception
 from deixis.cli import arguments as shared
+from deixis.cli.looking import Device
 from deixis.cli.terminal import progress, tell
 from deixis.errors import InputError
 from deixis.formats import load, save
@@ -17,8 +18,6 @@ from deixis.formats.guard import refuse_overwriting
 from deixis.formats.native import encode_scene
 from deixis.perception.files import image_files, is_images
 from deixis.scene import Scene
-
-_Device = Annotated[str, Option(metavar="cpu|cuda", help="Where networks run.")]
 
 
 def perceive(
@@ -36,7 +35,10 @@ def perceive(
         str | None,
         Option(metavar="NAME", help="For photos: the image-text model that reads colors, or none."),
     ] = None,
-    device: _Device = "cpu",
+    device: Device = "cpu",
+    weak: Annotated[
+        bool, Option("--weak", help="Keep far weaker detections too, for `describe --confidence`.")
+    ] = False,
     output: Annotated[
         Path | None,
         shared.PathOption(
@@ -51,7 +53,7 @@ def perceive(
     if output:
         refuse_overwriting([output], *images, *shared.model_files(detector, colors), writes="scenes")
     choice = {} if colors is None else {"colors": None if colors.lower() == "none" else colors}
-    scenes = _perceived(images, detector, labels, device=device, **choice)
+    scenes = _perceived(images, detector, labels, device=device, weak=weak, **choice)
     if output:
         save(scenes, output)
     else:
@@ -59,11 +61,11 @@ def perceive(
 
 
 def scenes_from_images(
-    path: Path, detector: str | None, labels: str | None, device: str
+    path: Path, detector: str | None, labels: str | None, device: str, weak: bool = False
 ) -> list[Scene] | None:
     """None unless the input is an image, or a folder of images without labels."""
     if is_images(path, anew=(detector, labels) != (None, None)):
-        return list(_perceived([path], detector, labels, device=device))
+        return list(_perceived([path], detector, labels, device=device, weak=weak))
     if (detector, labels) != (None, None) and path.exists():
         advice = ": to pass over its label files, run `deixis perceive` on it" if path.is_dir() else ""
         option = "--labels" if detector is None else "--detector"
@@ -137,7 +139,7 @@ def detector(
     ],
     steps: Annotated[int, Option(metavar="N", help="Each learns from 12 crops.")] = 5000,
     seed: shared.Seed = 0,
-    device: _Device = "cpu",
+    device: Device = "cpu",
 ) -> None:
     """Train the detector for CLEVR's objects on renders."""
     refuse_overwriting([output], *renders)

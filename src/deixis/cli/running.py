@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -23,9 +23,11 @@ from deixis.scene import Scene
 
 
 class Perceived(list[Scene]):
-    """Scenes from images, standing in for a `Reading`."""
+    """Scenes that models have made or added to, standing in for a `Reading`."""
 
-    invalid: tuple[str, ...] = ()
+    def __init__(self, scenes: Iterable[Scene], invalid: Sequence[str] = ()) -> None:
+        super().__init__(scenes)
+        self.invalid = invalid
 
     def fraction(self) -> None:
         return None

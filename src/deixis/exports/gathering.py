@@ -18,7 +18,7 @@ from deixis.formats.pictures import picture_of, warn_of_outside
 from deixis.formats.scratch import SeenIds
 from deixis.formats.shelves import Shelves
 from deixis.rechecking import meant_by
-from deixis.scene import Scene, SceneObject
+from deixis.scene import UNLABELLED, Scene, SceneObject
 
 _WITH_SENTENCE = ("unique", "likely", "no_target", "unproved")
 
@@ -79,7 +79,8 @@ def _furnish(picture: Picture, scene: Scene | None) -> None:
         _add_things(picture, record.landmarks if record.targets else [target, *record.landmarks])
     if scene and not scene.normalized:
         # A nameless crowd is a region to ignore, and no class.
-        _add_things(picture, (each for each in scene.objects if each.name or not each.crowd))
+        labelled = (each for each in scene.objects if each.doubt != UNLABELLED)
+        _add_things(picture, (each for each in labelled if each.name or not each.crowd))
     # Last, since a set gives all its members the name and class of one.
     _add_things(picture, (each for record in picture.records if record.targets for each in meant_by(record)))
 

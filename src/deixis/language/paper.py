@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
+from deixis.errors import InputError
 from deixis.language.families.attribute import Attribute
 from deixis.language.families.noun import Noun
 from deixis.language.families.relation import Relation as Listed
@@ -26,6 +27,8 @@ class PaperView(View):
     @cached_property
     def listing(self) -> Facts:
         """By label, as the kernels and the network take it."""
+        if self.scene.looked:
+            raise InputError(f"scene {self.scene.id}: was looked at, so it needs the natural language")
         return paper_facts(self.scene)
 
     @cached_property

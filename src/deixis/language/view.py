@@ -90,7 +90,7 @@ class Labels(NamedTuple):
             nouns.update(scene.incomplete)
             for member in scene.objects:
                 nouns.update(member.maybe_names, [member.name] if member.name else ())
-                attributes.update(member.attributes, member.maybe_attributes)
+                attributes.update(member.attributes, member.maybe_attributes, member.not_attributes or ())
             relations.update([name for _, name, _ in scene.relations + scene.maybe_relations])
         return cls(frozenset(nouns), frozenset(attributes), frozenset(relations), lexicon, verbatim)
 

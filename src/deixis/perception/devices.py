@@ -17,6 +17,10 @@ def device_named(name: str) -> torch.device:
     return device
 
 
+def precision_on(device: torch.device) -> torch.dtype:
+    return torch.bfloat16 if gains_from_halving(device) else torch.float32
+
+
 def gains_from_halving(device: torch.device) -> bool:
     """bfloat16 is twice as fast on a processor that has it, and far slower on one that hasn't."""
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()

@@ -8,10 +8,10 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from deixis.errors import InputError
 
 
-def open_image(path: str | os.PathLike[str]) -> Image.Image:
+def open_image(path: str | os.PathLike[str], *, upright: bool = True) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-            return as_seen(image)
+            return as_seen(image) if upright else _in_rgb(image)
     except UnidentifiedImageError:
         raise InputError(f"{path}: isn't an image that can be read") from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -21,7 +21,10 @@ def open_image(path: str | os.PathLike[str]) -> Image.Image:
 
 def as_seen(image: Image.Image) -> Image.Image:
     """Upright, in 8-bit RGB, and on white where it is transparent."""
-    image = ImageOps.exif_transpose(image)
+    return _in_rgb(ImageOps.exif_transpose(image))
+
+
+def _in_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I") or image.mode == "F":  # `convert` would clip these to white
         image = image.convert("F")
         brightest = image.getextrema()[1]

@@ -10,16 +10,19 @@ from typing import NamedTuple
 from PIL import Image
 
 from deixis.errors import InputError, InputWarning, import_extra
+from deixis.language.lexicon import lexicon_with
 from deixis.perception.files import image_files
 from deixis.perception.images import as_seen, open_image
+from deixis.perception.photos import looks
+from deixis.perception.photos.framing import Framed, refuse_narrow
+from deixis.perception.photos.sight import COLORS, FIXED_CLASSES, OPEN_VOCABULARY, Photo, Sight, need_vision
 from deixis.scene import Scene
 
 CLEVR = "clevr"
-FIXED_CLASSES = "facebook/detr-resnet-50"
-OPEN_VOCABULARY = "google/owlvit-base-patch32"
-COLORS = "google/siglip-base-patch16-224"
+WEAK = "+weak"
+"""Ends a scene's `detector` where it has the weak detections too, since those take another calibration."""
 
-_MOST_ELONGATED = 50
+_STRONG, _RIVAL, _MOST_CROPS = 0.5, 0.1, 20
 
 Picture = str | os.PathLike[str] | Image.Image
 
@@ -31,11 +34,13 @@ def perceive(
     labels: str | Iterable[str] = (),
     colors: str | os.PathLike[str] | None = COLORS,
     device: str = "cpu",
+    weak: bool = False,
 ) -> Iterator[Scene]:
     """A scene for each image: a file, a folder of them, or a Pillow image.
 
     `detector` is "clevr", a file that `train_detector` wrote, or a Hugging Face model or its folder.
     `labels` are the names to look for. `colors` is the image-text model for photos, or None for no colors.
+    With `weak`, DETR keeps far weaker detections too, which make a confidence surer of what isn't there.
     Among several images, one that can't be read is left out with an `InputWarning`.
     """
     pictures = _named([images] if isinstance(images, str | os.PathLike | Image.Image) else images)
@@ -45,7 +50,8 @@ def perceive(
         raise InputError('--labels names nothing: give names with commas between, such as "mug, bowl"')
     name = os.fspath(detector) if detector else OPEN_VOCABULARY if wanted else FIXED_CLASSES
     name = CLEVR if name.lower() == CLEVR else name
-    return _scenes(pictures, name, lambda: _detector(name, wanted, colors, device))
+    weak = weak and name == FIXED_CLASSES  # the others have no calibration for it
+    return _scenes(pictures, name + WEAK * weak, lambda: _detector(name, wanted, colors, device, weak))
 
 
 class _Named(NamedTuple):
@@ -86,10 +92,7 @@ def _scenes(
         path = picture if isinstance(picture, Path) else None
         try:
             image = open_image(picture) if isinstance(picture, Path) else as_seen(picture)
-            if max(image.size) > _MOST_ELONGATED * min(image.size):
-                raise InputError(
-                    f"{path or id}: is {image.width} by {image.height} pixels, too narrow to read"
-                )
+            refuse_narrow(image, path or id)
         except InputError as error:
             if len(pictures) == 1:
                 raise
@@ -104,7 +107,7 @@ def _scenes(
 
 
 def _detector(
-    name: str, labels: list[str], colors: str | os.PathLike[str] | None, device: str
+    name: str, labels: list[str], colors: str | os.PathLike[str] | None, device: str, weak: bool
 ) -> Callable[[Image.Image], Scene]:
     for module in "torch", "safetensors":
         import_extra(module, "vision")
@@ -115,18 +118,38 @@ def _detector(
             raise InputError("--labels is for photos: the clevr detector finds cubes, spheres and cylinders")
         return ClevrDetector(None if name == CLEVR else Path(name), device)
 
-    import_extra("transformers", "vision")
-    from deixis.perception.photos.colors import ColorReader
+    need_vision()
     from deixis.perception.photos.detector import PhotoDetector
 
-    detect = PhotoDetector(name, labels, device)
+    detector = PhotoDetector(name, device, labels)
+    sight = _sight(colors, device)
+
+    def detect(image: Image.Image) -> Scene:
+        scene = detector.find(image, labels, weak)
+        return _colored(sight, scene, image) if sight else scene
+
+    return detect
+
+
+def _sight(colors: str | os.PathLike[str] | None, device: str) -> Sight | None:
     if colors is None:
-        return detect
+        return None
+    sight = Sight(os.fspath(colors), device, None)
     try:
-        color = ColorReader(os.fspath(colors), device)
+        sight.load_embedder()
     except InputError as error:
         if colors != COLORS:
             raise
         warnings.warn(f"colors are left unknown: {error}", InputWarning, stacklevel=2)
-        return detect
-    return lambda image: color(image, detect(image))
+        return None
+    return sight
+
+
+def _colored(sight: Sight, scene: Scene, image: Image.Image) -> Scene:
+    """With the colors of its strong detections and their rivals, but for people."""
+    framed = Framed(scene, Photo(image), lexicon_with({}))
+    scores = [member.score or 0 for member in scene.objects]
+    strong = [at for at in framed.single if scores[at] >= _STRONG]
+    chosen = [at for at in dict.fromkeys(strong + looks.to_tell_apart(framed)) if scores[at] >= _RIVAL]
+    chosen = [at for at in chosen if not framed.is_person(at)][:_MOST_CROPS]
+    return scene.replace(objects=looks.described(sight, framed, chosen))

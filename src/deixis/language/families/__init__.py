@@ -22,6 +22,7 @@ _MODULES = (
     "beside",
     "negation",
     "absence",
+    "clothing",
     "several",
 )
 FAMILIES: tuple[type[Predicate], ...] = tuple(import_module(f"{__name__}.{name}").FAMILY for name in _MODULES)

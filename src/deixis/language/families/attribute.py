@@ -8,6 +8,8 @@ from deixis.language.lexicon.wordlist import PREPOSITIONS, Fit, key
 from deixis.language.view import Form, Labels, Offer, View, derived
 from deixis.logic import members
 
+VERBS = ("wearing", "holding", "carrying", "riding")
+
 
 class Attribute(Labelled, frozen=True):
     family = "attribute"
@@ -39,7 +41,10 @@ class Attribute(Labelled, frozen=True):
         said = [other.word for other in view.offered(Attribute) if isinstance(other, Attribute)]
         alike = [word for word in said if attributes.group(word) == attributes.group(self.word)]
         words = [word for word in alike if not attributes.fit([self.word], word, True)]
-        return [Attribute(word) for word in words + attributes.opposites(self.word)]
+        words += attributes.opposites(self.word)
+        if view.scene.looked and attributes.canonical(self.word) in scored_words(view):
+            words = [word for word in words if word in scored_words(view)]  # the model wasn't asked of others
+        return list(map(Attribute, words))
 
     def topic(self, lexicon: Lexicon) -> str | None:
         return lexicon.attributes.group(self.word)
@@ -78,8 +83,15 @@ def adjectives(view: View, index: int) -> list[str]:
     """An object's attributes that may be said, without synonyms."""
     attributes = view.lexicon.attributes
     listed = view.presence.attributes[index] if Attribute in view.settings.families else ()
-    words = {attributes.canonical(word): word for word in listed}.values()
+    words = list({attributes.canonical(word): word for word in listed}.values())
+    words = [word for word in words if not (is_phrase(word) and word in scored_words(view))]
     return [word for word in words if attributes.is_sayable(word)]
+
+
+def is_phrase(word: str) -> bool:
+    """Such as "in a red top" or "holding a cup"."""
+    first, _, rest = word.partition(" ")
+    return bool(rest) and (first in PREPOSITIONS or first in VERBS)
 
 
 def cost_of(view: View, word: str) -> float:

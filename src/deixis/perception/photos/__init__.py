@@ -1,1 +1,1 @@
-"""Objects and their colors in photos, by pretrained models."""
+"""Objects in photos and how they look, by pretrained models."""

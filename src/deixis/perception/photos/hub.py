@@ -63,13 +63,13 @@ def load_processor(name: str) -> Any:
     return transformers.AutoProcessor.from_pretrained(name, trust_remote_code=False)
 
 
-def load_model(auto_class: Any, name: str, config: Any) -> Any:
+def load_model(auto_class: Any, name: str, config: Any, precision: Any = "float32") -> Any:
     renamed = _without_timm(config)
     model, report = auto_class.from_pretrained(
         name,
         config=config,
         key_mapping=_RESNET_NAMES if renamed else None,
-        dtype="float32",
+        dtype=precision,
         use_safetensors=True,
         trust_remote_code=False,
         output_loading_info=True,
