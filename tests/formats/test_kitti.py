@@ -37,7 +37,7 @@ def test_a_data_set_has_calibration_pictures_and_empty_files(write, picture, rea
         (empty, street), warning = read(path)
         assert (empty.objects, street.image_path, street.width) == ((), str(photo), 1242)
         assert street.image == "000001.jpg"
-        assert "left out" not in warning
+        assert warning == f"{path}: images without objects, kept: 1 (scene 000000)"
     assert "is a camera's calibration" in refusal(calibration)
 
 

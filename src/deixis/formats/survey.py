@@ -53,6 +53,8 @@ def survey(source: Source, format: str | None) -> tuple[str, list[Path]]:
         for path in paths:
             if path in passed_over and (kind or suffix_of(path) in SUFFIXES[format]):
                 source.note(f"files that aren't in the {format} format, left out", source.relative(path))
+    if format == "kitti":
+        chosen = [path for path in chosen if path.parent.name != "calib"] or chosen
     return format, chosen
 
 
