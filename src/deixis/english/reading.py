@@ -26,14 +26,27 @@ class _RefusalError(Exception):
 def readings(text: str, labels: Labels, others: Others) -> list[Sequence[Statement]]:
     """One or more, by the first phrasebook that gives any."""
     for book in books(labels, others):
-        reader = _Reader(tokenize(text), book, labels)
-        if len(reader.found) > 1:
-            # A label may be "the" or "leftmost". With its labels all quoted, a text still has one reading.
-            quoted = Phrasebook(rule for rule in book.all_rules() if rule.is_quoted or not rule.label)
-            return _Reader(reader.tokens, quoted, labels).found or reader.found
-        if reader.found:
+        if (reader := _best_reader(tokenize(text), book, labels)).found:
             return reader.found
     raise ExpressionError(f"can't read {text!r}: {reader.complaint()}")
+
+
+def own_readings(text: str, labels: Labels) -> list[Sequence[Statement]]:
+    """By the scene's own words alone, as all of our sentences are written. It fails quickly."""
+    tokens = tokenize(text)
+    for book in islice(books(labels, lambda: None), 2):
+        if all(map(book.knows, tokens)) and (found := _best_reader(tokens, book, labels).found):
+            return found
+    return []
+
+
+def _best_reader(tokens: Tokens, book: Phrasebook, labels: Labels) -> "_Reader":
+    reader = _Reader(tokens, book, labels)
+    if len(reader.found) > 1:
+        # A label may be "the" or "leftmost". With its labels all quoted, a text still has one reading.
+        quoted = Phrasebook(rule for rule in book.all_rules() if rule.is_quoted or not rule.label)
+        reader.found = _Reader(tokens, quoted, labels).found or reader.found
+    return reader
 
 
 def meaning(statements: Sequence[Statement], labels: Labels) -> frozenset[Any]:
