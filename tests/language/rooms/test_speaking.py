@@ -6,6 +6,8 @@ import pytest
 
 import deixis
 from deixis import ExpressionError, InputError, Scene, SceneObject
+from deixis.language.families import FAMILIES
+from deixis.language.rooms.families import ROOM_FAMILIES
 
 NORTH = {"position": (0, 0, 1.5), "facing": (0, 1, 0)}
 
@@ -241,3 +243,23 @@ def test_a_picture_has_no_viewer_and_none_of_a_rooms_words():
         deixis.resolve(picture, "the cup on your left")
     assert "contact" not in deixis.describe(picture, 0).settings["config"]["margins"]
     assert "contact" in deixis.describe(STUDY, "desk").settings["config"]["margins"]
+
+
+def test_too_large_a_room_is_refused():
+    with pytest.raises(InputError, match="limit in 3D is 2,500"):
+        deixis.describe(Scene([cup(f"cup{number}", number, 0) for number in range(2501)]), "cup0")
+
+
+def test_the_loft(data):
+    (loft,) = deixis.load(data / "rooms/loft")
+    records = deixis.describe_all(loft)
+    hard = [one for one in records if one.same_name_rivals and one.status != "skipped"]
+    assert sum(one.status == "unique" for one in hard) >= 0.8 * len(hard)
+    assert {one.outcome for one in deixis.check(records, [loft])} == {"ok"}
+    assert records[111].text == "the painting above the TV"
+
+
+def test_no_cost_or_margin_has_two_defaults():
+    for table in ("costs", "margins"):
+        entries = {entry for one in (*FAMILIES, *ROOM_FAMILIES) for entry in getattr(one, table).items()}
+        assert len(entries) == len(dict(entries))

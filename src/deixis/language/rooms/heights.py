@@ -15,7 +15,6 @@ from deixis.logic.worlds import Flags
 _WORDS = {"above": ("above", "over"), "below": ("below",), "under": ("under", "beneath", "underneath")}
 _CLEAR, _SHARE = 0.06, 0.2  # metres between them, and the share of the smaller footprint
 _SET_BACK, _ASIDE = 0.25, 0.75  # metres, seen from above: a picture is on the wall behind what it is above
-_FLAT = 0.1  # metres: a rug is under what stands on it
 _SURCHARGES = {"under": 0.2, "above": 1.0, "below": 1.5}  # over the cost of "on"
 
 
@@ -33,7 +32,7 @@ class Height(Spatial, frozen=True):
         if self.word == "above":
             return _above(view)
         above, on, room = measured(view, Height("above")), resting(view).on, space(view)
-        covered = tucked(view) | on.plain.T & (room.heights < _FLAT)[:, None] & (room.heights > 2 * _FLAT)
+        covered = tucked(view) | on.plain.T & of_kind(view, ("rug", "mat"))[:, None]
         plain = covered if self.word == "under" else above.plain.T
         certain = above.certain.T | tucked(view) | (on.certain.T if self.word == "under" else False)
         partly = (room.over > _SHARE) & (room.bottoms[:, None] < room.centres[:, 2]) & (room.rises < 0)

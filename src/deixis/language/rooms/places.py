@@ -17,6 +17,7 @@ from deixis.logic import bitset
 from deixis.logic.worlds import Flags
 
 _DOUBT = 3  # a gap this many times a margin is certainly too wide
+_CORNER_SURCHARGE = 0.5
 _SQUARE = 0.7  # the cosine of the angle between two walls that make a corner, at most
 
 
@@ -101,9 +102,8 @@ class Against(Spatial, frozen=True):
 
 
 class Corner(Predicate, frozen=True):
-    family, trails = "corner", True
+    family, kind, trails = "wall", "corner", True
     usage = "corner(z0)"
-    costs = {"corner": 3.0}
     margins = {"corner": Margin(0.5, most=100)}
 
     def denote(self, view: View, /, *_: int) -> tuple[int, int]:
@@ -118,11 +118,11 @@ class Corner(Predicate, frozen=True):
         """A door is in a wall, and a rug that fills the room is in no one part of it."""
         fits = things(view) & ~(resting(view).built_in | resting(view).mounted) & ~(space(view).lengths > 2.5)
         if objects := view.truth(cls()).certain & view.named[noun] & view.worlds.pack(fits):
-            yield Offer(cls(), view.costs["corner"], objects)
+            yield Offer(cls(), view.costs["wall"] + _CORNER_SURCHARGE, objects)
 
     @classmethod
     def least_cost(cls, view: View) -> float | None:
-        return view.costs["corner"] if of_kind(view, ("wall",)).any() else None
+        return view.costs["wall"] if of_kind(view, ("wall",)).any() else None
 
     @classmethod
     def forms(cls, labels: Labels) -> Iterator[Form]:

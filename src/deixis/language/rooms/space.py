@@ -176,17 +176,18 @@ class Space:
 
     def crosses(self, starts: Floats, ends: Floats, slabs: Indices) -> Flags:
         """Whether each way from a start to an end passes through one of some slabs, such as walls."""
-        crossed = np.zeros(np.broadcast(starts[..., 0], ends[..., 0]).shape, np.bool_)
-        for slab in slabs:
-            halves, thin = self.halves[slab], self.halves[slab].argmin()
-            start, end = (
-                np.stack([*self._within(at[..., :2], slab), at[..., 2] - self.centres[slab, 2]], -1)
-                for at in (starts, ends)
-            )
-            near, far = _rounded(start[..., thin]), _rounded(end[..., thin])
-            through = (near * far < 0) & (np.minimum(abs(near), abs(far)) > halves[thin])
-            share = near / np.where(through, near - far, 1)
-            crossed |= through & (_rounded(abs(start + share[..., None] * (end - start))) <= halves).all(-1)
+        starts, ends = np.broadcast_arrays(starts, ends)
+        frames = np.tile(np.eye(3), (len(slabs), 1, 1))
+        frames[:, :2, :2] = self.axes[slabs]
+        centres, halves, crossed = self.centres[slabs], self.halves[slabs], np.zeros(len(ends), np.bool_)
+        normals = frames[np.arange(len(slabs)), halves.argmin(1)]
+        for part in slices(len(ends), len(slabs)):
+            near, far = (_rounded(at[part] @ normals.T - (centres * normals).sum(1)) for at in (starts, ends))
+            way, slab = np.nonzero((near * far < 0) & (np.minimum(abs(near), abs(far)) > halves.min(1)))
+            share, start = (near[way, slab] / (near - far)[way, slab])[:, None], starts[part][way]
+            hits = start + share * (ends[part][way] - start) - centres[slab]
+            is_within = _rounded(abs((frames[slab] * hits[:, None]).sum(2))) <= halves[slab]
+            crossed[part][way[is_within.all(1)]] = True
         return crossed
 
     @cached_property
@@ -197,7 +198,7 @@ class Space:
         """Points of a square from -1 to 1, on each footprint."""
         return np.asarray(self.centres[:, None, :2] + (points * self.halves[:, None, :2]) @ self.axes)
 
-    def _within(self, points: Floats, boxes: Indices | slice | int) -> tuple[Floats, Floats]:
+    def _within(self, points: Floats, boxes: Indices | slice) -> tuple[Floats, Floats]:
         """Level points in the own axes of boxes, with which their last axis but one broadcasts."""
         x, y = (points[..., axis] - self.centres[boxes, axis] for axis in range(2))
         cos, sin = self.axes[boxes, 0, 0], self.axes[boxes, 0, 1]

@@ -141,6 +141,9 @@ def resting(view: View) -> Resting:
     possible |= touching & walls & built_in[:, None]
     # A table is on a rug. A cup on a tray is on the table too, but that isn't how it is found.
     plain = certain & ~(on_top & ((room.rises > _RESTING) | hangs[:, None])) & ~built_in[:, None]
+    plain &= ~np.asarray(_in(view).plain.any(1))[
+        :, None
+    ]  # a flower's stem reaches the table, inside its vase
     return Resting(
         Measured(plain, certain, certain | possible, boxed(view)), np.asarray(on_wall.any(1)), built_in
     )

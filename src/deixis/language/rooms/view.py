@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from deixis.errors import InputError
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.language.natural import NaturalView
 from deixis.language.presence import Presence
@@ -14,11 +15,19 @@ from deixis.language.view import Labels, Settings
 from deixis.logic import Property, members
 from deixis.scene import Scene, Viewer
 
+MAX_IN_A_ROOM = 2_500
+"""Each pair of objects takes some 200 bytes."""
+
 
 class RoomView(NaturalView):
     """`viewer` takes the place of the scene's own."""
 
     def __init__(self, scene: Scene, settings: Settings, viewer: Viewer | None) -> None:
+        if len(scene.objects) > MAX_IN_A_ROOM:
+            raise InputError(
+                f"scene {scene.id}: has {len(scene.objects):,} objects, but the limit in 3D is "
+                f"{MAX_IN_A_ROOM:,}: make a scene of each room or floor"
+            )
         seen = scene if viewer == scene.viewer else scene.replace(viewer=viewer, up=scene.upward)
         super().__init__(_ordered(seen), settings, input_order=scene)
 
