@@ -58,7 +58,7 @@ def test_which_attribute_is_the_name(first, second, names, said, write, read):
 
 CUP = {"object": "cup", "color": "red"}
 ATTRIBUTES_3 = {
-    "1": {"aname": "object", "type": 4, "options": {"0": "cup"}},
+    "1": {"aname": "object", "type": "4", "options": {"0": "cup"}},
     "2": {"aname": "color", "type": 1},
 }
 HEADER_3 = "# CSV_HEADER = metadata_id,file_list,flags,temporal_coordinates,spatial_coordinates,metadata"

@@ -28,7 +28,7 @@ _SHAPES = {
     8: ("extreme rectangle",),
     9: ("extreme circle",),
 }
-_CHOICE_TYPES = (2, 3, 4, 5)  # checkbox, radio, select and image; 1 is text
+_CHOICE_TYPES = ("2", "3", "4", "5")  # checkbox, radio, select and image; 1 is text
 
 
 class Region(msgspec.Struct):
@@ -213,6 +213,6 @@ def _shape(numbers: list[float]) -> dict[str, Any]:
 def _named(values: dict[str, Any], attributes: dict[str, _Attribute]) -> Iterator[tuple[str, Any]]:
     for id, value in values.items():
         attribute = attributes.get(id, _Attribute(id))
-        if attribute.type in _CHOICE_TYPES and attribute.options:
+        if str(attribute.type) in _CHOICE_TYPES and attribute.options:
             value = [attribute.options.get(option, option) for option in str(value).split(",")]
         yield attribute.aname or id, value
