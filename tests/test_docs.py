@@ -12,7 +12,7 @@ from deixis.cli import main
 ROOT = Path(__file__).parents[1]
 PAGES = [
     "README.md",
-    *[f"docs/guides/{name}.md" for name in ("describing", "data-sets", "large-runs")],
+    *[f"docs/guides/{name}.md" for name in ("describing", "training-set", "data-sets", "large-runs")],
     "docs/reference/language.md",
 ]
 
