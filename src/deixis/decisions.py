@@ -145,6 +145,8 @@ def _reworded(record: Description, text: str) -> Description:
     unknown = ("reason", "program", "clauses", "cost", "witness", "confidence", "question")
     cleared: dict[str, Any] = dict.fromkeys(unknown) | {"optimal": False, "relation_count": 0}
     cleared |= {field: [] for field in ("rivals", "spans", "landmarks", "families")}
+    if record.look:  # what a model saw proves nothing
+        cleared["look"] = replace(record.look, seen=[])
     status = "no_target" if record.status == "no_target" else "unproved"
     return replace(record, text=text, status=status, review="reviewer", **cleared)
 

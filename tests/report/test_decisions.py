@@ -10,6 +10,7 @@ from pyarrow import parquet
 import deixis
 from deixis import InputError, Scene, SceneObject
 from deixis.decisions import fingerprint
+from deixis.description import Look, Seen
 from deixis.exports import TARGETS, export
 
 
@@ -96,6 +97,14 @@ def test_an_edit_is_proved_or_is_the_reviewers(id, text, mark, status, doubt, sa
         assert (rows[id]["program"], rows[id]["families"]) == ("", "")
 
 
+def test_what_a_model_saw_proves_no_edit(saved, exported):
+    plain = DESK.replace(objects=[thing("a", "cup", 100), thing("b", "cup", 600)])
+    seen = [Seen(each.id, each.box, "red", 0.9, each.id == "a") for each in plain.objects]
+    record = replace(deixis.describe(plain, "a"), look=Look(["a model"], seen=seen))
+    rows, _ = exported(saved({"a": "the red cup"}, records={"a": record}), [record], scenes=[plain])
+    assert rows["a"]["review"] == "reviewer"
+
+
 def test_without_the_labels_no_edit_is_proved(saved, exported):
     rows, done = exported(saved({"a": "the red cup"}), scenes=None)
     assert rows["a"]["review"] == "reviewer"
@@ -113,15 +122,17 @@ def test_an_object_without_a_sentence_gets_the_reviewers(saved, exported):
 
 
 @pytest.mark.parametrize("to", TARGETS)
-def test_every_layout_has_the_edit_and_its_mark(to, said, saved, tmp_path):
-    review = saved({"a": "grandma's cup", "c": "reject"})
+def test_every_layout_has_the_edit_and_its_mark(to, saved, tmp_path):
+    scene = DESK.replace(objects=[thing("1", "cup", 100), thing("2", "lamp", 350)])
+    said = {record.target: record for record in deixis.describe_all(scene)}
+    review = saved({"1": "grandma's cup", "2": "reject"}, records=said)
     model = "qwen3-vl" if to == "chat" else None
-    files = export(said.values(), tmp_path / "out", to=to, scenes=[DESK], review=review, model=model).files
+    files = export(said.values(), tmp_path / "out", to=to, scenes=[scene], review=review, model=model).files
     if to == "parquet":
         content = str(parquet.read_table(files[0]).to_pylist())
     else:
         content = "".join(file.read_text(errors="replace") for file in files if file.suffix != ".p")
-    assert ("grandma's cup" in content, "reviewer" in content, "desk:c" in content) == (True, True, False)
+    assert ("grandma's cup" in content, "reviewer" in content, "desk:2" in content) == (True, True, False)
 
 
 def test_the_later_review_holds(saved, exported):

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from deixis.description import Description
 from deixis.errors import InputError
-from deixis.exports.dataset import Dataset, Pictures, Writer, write_list
+from deixis.exports.dataset import Dataset, Pictures, Writer, review_mark, write_list
 from deixis.formats.files import is_whole_number
 from deixis.scene import Scene
 
@@ -31,7 +31,7 @@ def referit3d_writer(dataset: Dataset) -> Writer:
             "--to referit3d lists each target's namesakes, so it needs the labels: give --scenes"
         )
     _note_viewers(dataset)
-    return partial(_write_referit3d, scenes=dataset.scenes)
+    return partial(_write_referit3d, scenes=dataset.scenes, is_reviewed=dataset.is_reviewed)
 
 
 def _note_viewers(dataset: Dataset) -> None:
@@ -53,13 +53,16 @@ def _scanrefer_rows(pictures: Pictures) -> Iterator[dict[str, Any]]:
                 "description": record.text,
                 "token": _tokens(record),
                 "record": record.id,
+                **review_mark(record),
             }
             said[number] += 1
 
 
-def _write_referit3d(file: BinaryIO, pictures: Pictures, scenes: Mapping[str, Scene]) -> None:
+def _write_referit3d(
+    file: BinaryIO, pictures: Pictures, scenes: Mapping[str, Scene], is_reviewed: bool
+) -> None:
     table = csv.writer(codecs.getwriter("utf-8")(file))
-    table.writerow(_HEADER)
+    table.writerow(_HEADER + ["review"] * is_reviewed)
     for picture in pictures:
         scene = scenes[picture.scene]
         table.writerows(_referit3d_row(record, scene) for record in picture.records)
@@ -76,6 +79,7 @@ def _referit3d_row(record: Description, scene: Scene) -> list[object]:
     return [
         *(scene.id, target, name, record.text, _tokens(record), stimulus, "deixis", record.name is not None),
         *(distractors, [int(each.id) for each in anchors], [_name(each.name) for each in anchors], record.id),
+        *review_mark(record).values(),
     ]
 
 
