@@ -95,6 +95,7 @@ def reads_labels(command: Callable[..., None]) -> Callable[..., None]:
 
     every = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own.values(), *options.values())]
     with_options.__signature__ = Signature(every)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {each.name: each.annotation for each in every}
     return with_options
 
 
