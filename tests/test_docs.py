@@ -14,6 +14,7 @@ PAGES = [
     "README.md",
     *[f"docs/guides/{name}.md" for name in ("describing", "training-set", "data-sets", "large-runs")],
     "docs/reference/language.md",
+    "docs/reference/rooms.md",
 ]
 
 

@@ -124,6 +124,13 @@ def test_left_and_right_go_by_bearing():
     assert fits(scene, "the cup nearest to you") == "cup1"
 
 
+def test_directions_go_by_the_axes_where_there_is_no_viewer():
+    objects = [cup("cup1", 1, 1), cup("cup2", 2, 10), cup("jar", 1.5, 1)]
+    scene = Scene(objects, directions={"right": (1, 0, 0), "front": (0, -1, 0)})
+    assert (said(scene)["cup1"], fits(scene, "the rearmost cup")) == ("the left cup", "cup2")
+    assert fits(scene, "the cup to the left of the jar") == "cup1"
+
+
 def test_a_robot_in_the_scene_is_the_robot():
     scene = Scene(
         [cup("cup1", 0, 3), cup("cup2", 0, 1), thing("robot", 0, 2, facing=(0, 1, 0))], viewer=NORTH
@@ -194,9 +201,15 @@ def test_scenery_plurals_and_names_that_hold_another():
 
 def test_a_pile_may_hold_a_rival_anywhere_in_its_box():
     others = [thing("door", 0, 0), cup("book1", 1, 0), cup("book2", 5, 0)]
-    scene = Scene([*others, thing("books", 4.4, 0, (2, 0.3, 0.3))])
+    scene = Scene([*others, thing("book3", 4.4, 0, (2, 0.3, 0.3), crowd=True)])
     assert fits(scene, "the book nearest to the door") == "book1"
-    assert fits(scene, "the book farthest from the door") == "book2? books?"
+    assert fits(scene, "the book farthest from the door") == "book2? book3?"
+
+
+def test_a_plural_name_is_one_thing_and_a_rival_of_its_singular():
+    scene = Scene([thing("door", 0, 0), cup("book", 1.5, 0), thing("books", 4, 0, (0.5, 0.3, 0.3), 0.75)])
+    assert fits(scene, "the book") == "book books?"
+    assert said(scene, without="size,comparative")["books"] == "the books farthest from the door"
 
 
 def test_what_has_no_box_or_no_place_may_be_anywhere():

@@ -14,7 +14,7 @@ from deixis.language.orders import order
 from deixis.language.rooms.distance import WORDS, lead, spread
 from deixis.language.rooms.scenery import hidden
 from deixis.language.rooms.space import space
-from deixis.language.rooms.viewer import VIEWER, angles, shows_the_view
+from deixis.language.rooms.viewer import VIEWER, angles, is_watched, shows_the_view
 from deixis.language.view import Form, Kind, Labels, Offer, Predicate, View
 from deixis.logic import Property
 from deixis.logic.worlds import Flags, Floats
@@ -127,6 +127,8 @@ class Seen(Extreme, frozen=True):
 
     @classmethod
     def before(cls, view: View, axis: str) -> Flags:
+        if view.scene.directions and not view.scene.viewer:
+            return order(view, "horizontal" if axis == "bearing" else "depth").before
         return _more_to_the_left(view) if axis == "bearing" else _nearer(view)
 
     @classmethod
@@ -139,7 +141,7 @@ class Seen(Extreme, frozen=True):
 
     @classmethod
     def least_cost(cls, view: View) -> float | None:
-        return view.costs["rank"] if view.scene.viewer else None
+        return view.costs["rank"] if is_watched(view) else None
 
     @classmethod
     def forms(cls, labels: Labels) -> Iterator[Form]:

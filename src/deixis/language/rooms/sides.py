@@ -14,7 +14,7 @@ from deixis.language.lexicon import Lexicon
 from deixis.language.rooms.links import Measured, Spatial, measured
 from deixis.language.rooms.scenery import graded, hidden, lone, of_kind
 from deixis.language.rooms.space import space
-from deixis.language.rooms.viewer import angles
+from deixis.language.rooms.viewer import angles, is_watched
 from deixis.language.view import Form, Labels, Offer, View
 from deixis.logic.worlds import Flags
 
@@ -77,7 +77,7 @@ class Side(Spatial, frozen=True):
 
     @classmethod
     def all_offers(cls, view: View) -> Iterator[Offer]:
-        cost, has_viewer = view.costs["position"], view.scene.viewer is not None
+        cost, has_viewer = view.costs["position"], is_watched(view)
         for direction, (is_across, _) in _DIRECTIONS.items():
             own, seen = (measured(view, cls(direction, frame)).plain for frame in ("own", "viewer"))
             # A sofa's left is another for one who sits on it, so that frame is always named.
@@ -90,11 +90,11 @@ class Side(Spatial, frozen=True):
 
     @classmethod
     def least_cost(cls, view: View) -> float | None:
-        has_frame = view.scene.viewer or view.scene.relations or _has_front(view).any()
+        has_frame = is_watched(view) or view.scene.relations or _has_front(view).any()
         return view.costs["position"] if has_frame else None
 
     def contrasts(self, view: View) -> list["Side"]:
-        is_framed = self.frame != "plain" or not view.scene.viewer
+        is_framed = self.frame != "plain" or not is_watched(view)
         return [Side(_OPPOSITES[self.direction], self.frame)] * is_framed
 
     def topic(self, lexicon: Lexicon) -> str:

@@ -59,6 +59,8 @@ class Space:
         self.eye = self.level(viewer.position if viewer else _UNKNOWN)
         self.gaze = _levelled(self.level((viewer and viewer.facing) or _UNKNOWN))
         self.sights = _levelled(self.centres - self.eye)
+        if scene.directions and not viewer:  # they are those of one who looks on from far off
+            self.sights[:] = -_levelled(self.level(scene.directions.front))
 
     def level(self, vectors: ArrayLike) -> Floats:
         """From the scene's own frame to this one."""

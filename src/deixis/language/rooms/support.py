@@ -120,7 +120,11 @@ def resting(view: View) -> Resting:
     lift, touching = room.bottoms[:, None] - room.bottoms, room.gaps <= contact
     middles = room.centres[:, 2, None] - room.tops
     on_top = (abs(room.rises) <= contact) & (room.over >= _SHARE) & ~of_kind(view, _NO_SUPPORT) & others
-    on_top &= (lift > room.heights / 2) & (middles > -1e-6) | floors
+    # A scan's boxes are a few centimetres off, which is all of a book.
+    is_smaller = 2 * room.areas[:, None] < room.areas
+    is_raised = (middles > -1e-6) | is_smaller & (room.rises >= -_RESTING)
+    possible = on_top & is_smaller & (room.tops[:, None] > room.tops - _RESTING)  # as a sink is on a counter
+    on_top &= (lift > room.heights / 2) & is_raised | floors
     on_seat = _within(view) & of_kind(view, _OPEN) & (lift > np.fmin(contact, room.heights / 4))
     # A mirror hangs on the wall, though it all but touches the top of a dresser.
     by_wall = (room.gaps <= _RESTING) & walls
@@ -135,7 +139,7 @@ def resting(view: View) -> Resting:
     certain = on_top | on_seat | on_wall | on_ceiling
 
     # What nothing else holds may hang on whatever it touches.
-    possible = touching & (lift > 0) & ((room.over > _SOME) & ~walls | ~held[:, None] & (lift > contact))
+    possible |= touching & (lift > 0) & ((room.over > _SOME) & ~walls | ~held[:, None] & (lift > contact))
     possible |= touching & ceilings | floors & (room.over > _SOME) & (abs(room.rises) <= contact)
     possible |= floors & ~held[:, None] & (room.floor_gaps <= contact) & (abs(room.rises) <= _OFF_THE_FLOOR)
     possible |= touching & walls & built_in[:, None]

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from deixis.errors import InputError
+from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.language.natural import NaturalView
 from deixis.language.presence import Presence
@@ -12,11 +13,20 @@ from deixis.language.rooms.places import InRoom
 from deixis.language.rooms.scenery import SURFACES, head_of, room_names
 from deixis.language.rooms.space import Space
 from deixis.language.view import Labels, Settings
-from deixis.logic import Property, members
+from deixis.logic import Property, bitset, members
 from deixis.scene import Scene, Viewer
 
 MAX_IN_A_ROOM = 2_500
 """Each pair of objects takes some 200 bytes."""
+
+
+class _Furnishings(Presence):
+    def _find_groups(self, lexicon: Lexicon, free_form: bool) -> int:
+        """A run of "kitchen cabinets" is one thing with a box of its own, beside any "kitchen cabinet"."""
+        for index, member in enumerate(self.objects):
+            if member.crowd:
+                self.skipped[index] = "a crowd" if member.name else "an ignored region"
+        return super()._find_groups(lexicon, free_form) if free_form else bitset(self.skipped)
 
 
 class RoomView(NaturalView):
@@ -39,7 +49,7 @@ class RoomView(NaturalView):
     @cached_property
     def presence(self) -> Presence:
         """Scenery is no target. What a scan calls just "object" is of none of its classes, so no rival."""
-        found = Presence(self.scene, self.lexicon, self.margins, self.settings.incomplete, None)
+        found = _Furnishings(self.scene, self.lexicon, self.margins, self.settings.incomplete, None)
         for index, (member, name) in enumerate(zip(self.scene.objects, found.names, strict=False)):
             is_clutter = member.name and name == OBJECT and not (member.maybe_names or member.crowd)
             if is_clutter or self.is_scenery(name):

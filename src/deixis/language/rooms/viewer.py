@@ -90,6 +90,11 @@ def angles(view: View) -> Angles:
     return Angles(centres, centres + turns.min(1), centres + turns.max(1))
 
 
+def is_watched(view: View) -> bool:
+    """Whether there is a viewer, or at least a viewer's `directions`."""
+    return bool(view.scene.viewer or view.scene.directions)
+
+
 def shows_the_view(view: View) -> bool:
     """Whether the scene's picture, if any, is the viewer's: no other has taken the place of its own."""
     return view.scene.viewer is not None and view.scene.viewer == view.given.viewer
