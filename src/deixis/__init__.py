@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from deixis.api.describing import describe, describe_all
     from deixis.api.grounding import Grounding, ground
     from deixis.api.resolving import Matches, resolve
+    from deixis.auditing.audited import Audited
+    from deixis.auditing.pipeline import audit
     from deixis.description import Description, load_records
     from deixis.formats import load, save
     from deixis.formats.rooms.messages import from_ros
 
 __version__ = "0.1.0"
 __all__ = [
+    "Audited",
     "DeixisError",
     "Description",
     "ExpressionError",
@@ -28,6 +31,7 @@ __all__ = [
     "Scene",
     "SceneObject",
     "Verdict",
+    "audit",
     "check",
     "describe",
     "describe_all",
@@ -47,6 +51,8 @@ _LAZY = {
     "api.describing": ("describe", "describe_all"),
     "api.grounding": ("Grounding", "ground"),
     "api.resolving": ("Matches", "resolve"),
+    "auditing.audited": ("Audited",),
+    "auditing.pipeline": ("audit",),
     "description": ("Description", "load_records"),
     "formats": ("load", "save"),
     "formats.rooms.messages": ("from_ros",),

@@ -12,6 +12,7 @@ import typer
 
 import deixis
 from deixis.cli import (
+    audit,
     check,
     describe,
     export,
@@ -38,6 +39,7 @@ app.command()(describe.describe)
 app.command()(ground.ground)
 app.command()(resolve.resolve)
 app.command()(check.check)
+app.command()(audit.audit)
 app.command()(export.export)
 app.command()(report.report)
 app.command()(report.draw)
