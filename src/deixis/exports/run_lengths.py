@@ -2,7 +2,11 @@
 
 from typing import Any
 
+import msgspec
+
+from deixis.errors import InputError
 from deixis.exports.dataset import Mask
+from deixis.formats.runs import CocoRuns
 
 _FIRST_LETTER, _BITS, _MORE, _SIGN = 48, 5, 0x20, 0x10
 
@@ -19,26 +23,14 @@ def _packed(counts: list[int]) -> str:
     return "".join(letters)
 
 
-def _listed(letters: str) -> list[int]:
-    counts: list[int] = []
-    value = shift = 0
-    for bits in (ord(letter) - _FIRST_LETTER for letter in letters):
-        value, shift = value | (bits & _MORE - 1) << shift, shift + _BITS
-        if not bits & _MORE:
-            value -= bool(bits & _SIGN) << shift
-            counts.append(value + (counts[-2] if len(counts) > 2 else 0))
-            value = shift = 0
-    return counts
-
-
 def _counts(code: dict[str, Any]) -> list[int] | None:
     """None if they don't add up to the picture, which would crash pycocotools."""
-    counts, size = code["counts"], code["size"]
-    counts = _listed(counts) if isinstance(counts, str) else counts
-    if not (isinstance(counts, list) and isinstance(size, list) and len(size) == 2):
+    try:
+        runs = msgspec.convert(code, CocoRuns)
+        counts = runs.lengths()
+    except (msgspec.ValidationError, InputError):
         return None
-    are_counts = all(isinstance(each, int) and each >= 0 for each in counts + size)
-    return counts if are_counts and sum(counts) == size[0] * size[1] else None
+    return counts if min(counts, default=0) >= 0 and sum(counts) == runs.size[0] * runs.size[1] else None
 
 
 def for_mdetr(mask: Mask) -> Mask | None:

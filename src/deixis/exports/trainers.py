@@ -117,7 +117,7 @@ TRAINERS = {
     "open-groundingdino": Trainer(
         "odvg",
         LAYOUTS["odvg"],
-        lambda _, plan, __: f'"anno": "{_first(plan)}", "label_map": null, "dataset_mode": "odvg"',
+        lambda _, plan, __: f'"root": "/", "anno": "{_first(plan)}", "dataset_mode": "odvg"',
         always_flips=True,
     ),
     "mdetr": Trainer(

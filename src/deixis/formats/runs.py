@@ -18,13 +18,14 @@ class CocoRuns(msgspec.Struct):
     size: tuple[int, int]
     counts: list[int] | str
 
+    def lengths(self) -> list[int]:
+        return _unpacked(self.counts) if isinstance(self.counts, str) else self.counts
+
     def box(self) -> Box | None:
         """None if no pixel is set."""
         height, width = self.size
         spans, at = [], 0
-        for place, count in enumerate(
-            _unpacked(self.counts) if isinstance(self.counts, str) else self.counts
-        ):
+        for place, count in enumerate(self.lengths()):
             if count < 0 or at + count > height * width or height < 1:
                 raise InputError(f"its mask's counts don't fit the size {height} by {width}")
             if place % 2 and count:
