@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from deixis.api.batch import describe_many
     from deixis.api.checking import Verdict, check
     from deixis.api.describing import describe, describe_all
+    from deixis.api.dialogue import Dialogue, Turn
     from deixis.api.grounding import Grounding, ground
     from deixis.api.resolving import Matches, resolve
     from deixis.auditing.audited import Audited
@@ -23,6 +24,7 @@ __all__ = [
     "Audited",
     "DeixisError",
     "Description",
+    "Dialogue",
     "ExpressionError",
     "Grounding",
     "InputError",
@@ -30,6 +32,7 @@ __all__ = [
     "Matches",
     "Scene",
     "SceneObject",
+    "Turn",
     "Verdict",
     "audit",
     "check",
@@ -49,6 +52,7 @@ _LAZY = {
     "api.batch": ("describe_many",),
     "api.checking": ("Verdict", "check"),
     "api.describing": ("describe", "describe_all"),
+    "api.dialogue": ("Dialogue", "Turn"),
     "api.grounding": ("Grounding", "ground"),
     "api.resolving": ("Matches", "resolve"),
     "auditing.audited": ("Audited",),

@@ -25,8 +25,11 @@ RANKS = ["the second cup from the left", "the third cup from the left"]
             ],
         ),
         ("no", ["no", "n", "NOPE", "nooo", "not that one", "No, it isn't", "wrong one", "I don't think so"]),
-        ("no", ["neither", "none of them", "Neither of those, sorry", "no no no", "no, the other one"]),
-        ("other", ["the other one", "Oh, the other", "another one", "I meant the other one"]),
+        ("no", ["neither", "none of them", "Neither of those, sorry", "no no no"]),
+        (
+            "other",
+            ["the other one", "Oh, the other", "another one", "no, the other one", "I meant the other one"],
+        ),
         ("pass", ["I don't know", "i dont know", "dunno", "I'm not sure", "no idea", "can't tell", "maybe"]),
         ("any", ["either", "Any of them will do", "doesn't matter", "I don't care"]),
         ("restart", ["never mind", "Start over."]),

@@ -1,9 +1,13 @@
 """From a person's words to the object that they mean."""
 
+import copy
+import os
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
+from deixis.api.believing import belief_about
 from deixis.api.options import MeaningKeywords, Options, as_scene
+from deixis.dialogue.belief import Belief
 from deixis.language.view import View
 from deixis.listening import Hearing, hear
 from deixis.scene import Scene
@@ -11,7 +15,7 @@ from deixis.scene import Scene
 LIKELY = 0.75
 """The least chance of an object that is `likely`."""
 _LEAST_FOR_BEST = 0.35  # the chance that some object is meant
-_WARM: list[tuple[Scene, Any, View]] = []
+_WARM: list[tuple[Scene, Any, Belief]] = []
 _MOST_WARM = 4
 
 
@@ -30,9 +34,23 @@ class Grounding:
     unchecked: list[str]
 
 
-def ground(scene: Scene, text: str, **options: Unpack[MeaningKeywords]) -> Grounding:
-    """The object that some English most likely means. No wording raises an error; a text too long does."""
-    return grounded(_warm_view(as_scene(scene), Options.of(options, MeaningKeywords)), text)
+def ground(
+    scene: Scene,
+    text: str,
+    *,
+    calibration: str | os.PathLike[str] | None = None,
+    **options: Unpack[MeaningKeywords],
+) -> Grounding:
+    """The object that some English most likely means. No wording raises an error; a text too long does.
+
+    On detections the words are weighed in the worlds that the scores and a `calibration` allow.
+    """
+    belief = _warm_belief(as_scene(scene), Options.of(options, MeaningKeywords), calibration)
+    if belief.view.draws is None:
+        return grounded(belief.view, text)
+    belief, heard = copy.copy(belief), belief.hear(text)
+    belief.start(heard.fits, heard.of_nobody)
+    return summary(belief.view, heard.hearing._replace(chances=belief.chances()[:-1]))
 
 
 def grounded(view: View, text: str) -> Grounding:
@@ -52,10 +70,11 @@ def summary(view: View, heard: Hearing) -> Grounding:
     return Grounding(best, chances, "likely" if is_likely else "ambiguous", reading, heard.unchecked)
 
 
-def _warm_view(scene: Scene, options: Options) -> View:
+def _warm_belief(scene: Scene, options: Options, calibration: str | os.PathLike[str] | None) -> Belief:
     """The latest few are kept. A scene can't change, so it is known by its identity."""
-    for known, its_options, view in _WARM:
-        if known is scene and its_options == options:
-            return view
-    _WARM[:] = [(scene, options, view := options.view(scene)), *_WARM[: _MOST_WARM - 1]]
-    return view
+    for known, its_options, belief in _WARM:
+        if known is scene and its_options == (options, calibration):
+            return belief
+    belief = belief_about(scene, options, calibration)
+    _WARM[:] = [(scene, (options, calibration), belief), *_WARM[: _MOST_WARM - 1]]
+    return belief

@@ -22,6 +22,7 @@ from deixis.cli import (
     perception,
     report,
     resolve,
+    talk,
     train_synthesizer,
 )
 from deixis.cli.terminal import tell
@@ -37,6 +38,7 @@ app = typer.Typer(
 )
 app.command()(describe.describe)
 app.command()(ground.ground)
+app.command()(talk.talk)
 app.command()(resolve.resolve)
 app.command()(check.check)
 app.command()(audit.audit)

@@ -51,6 +51,10 @@ Viewer = Annotated[
         help="In a room: where the listener is and the way that they face, or none.",
     ),
 ]
+Calibration = Annotated[
+    Path | None,
+    PathOption("--calibration", metavar="FILE", help="For detections: what `deixis calibrate` wrote."),
+]
 Json = Annotated[bool, Option("--json", help="Write JSON, for a program to read.")]
 Seed = Annotated[int, Option("--seed", metavar="N", help="The same seed gives the same output.")]
 

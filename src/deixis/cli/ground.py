@@ -23,6 +23,7 @@ def ground(
     closed_world: shared.ClosedWorld = False,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
+    calibration: shared.Calibration = None,
     json: shared.Json = False,
     *,
     reader: shared.Reader,
@@ -34,7 +35,13 @@ def ground(
     watch = Options.of({"incomplete": partly_labelled, "config": config}).watching_names
     chosen = shared.pick_scene(by_id(watch(reader.open(input))).values(), scene, input)
     found = deixis.ground(
-        chosen, text, language=language, closed_world=closed_world, incomplete=partly_labelled, config=config
+        chosen,
+        text,
+        language=language,
+        closed_world=closed_world,
+        incomplete=partly_labelled,
+        config=config,
+        calibration=calibration,
     )
     if json:
         print(dumps(asdict(found)))

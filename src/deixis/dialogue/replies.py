@@ -70,8 +70,8 @@ def reply_to(options: Sequence[str], text: str) -> Reply:
         after = _trimmed(rest[found[1].end() :])
         if found[0] == "other" and after and not act:  # "the other red cup"
             return Reply("other", rest=f"the {after}")
-        # "Yes, the other one" takes back its yes.
-        act, rest = found[0] if act in (None, "yes") else act, after
+        # "Yes, the other one" takes back its yes, and "no, the other one" says more than no.
+        act, rest = act if act and found[0] == "yes" else found[0], after
     if rest == "right" and not act and len(options) == 1 and not _SIDES.search(options[0]):
         return Reply("yes")
     if denial := _DENIAL.match(rest):
