@@ -11,6 +11,8 @@ import deixis
 from deixis.perception import look
 
 LARGE = 0.02  # of the picture
+VARIANTS = 10
+DRAWN = {"labels": 60, "look": 60, "looks": 50}
 
 
 def is_large(member, scene):
@@ -64,9 +66,9 @@ def uses_looks(record):
     return bool(record.text and record.look and record.look.seen)
 
 
-def sentences(sets, cache, work):
-    """Count the sentences for objects with rivals, and draw some for a judge who knows nothing of them."""
-    pools, total, doubts = {"labels": [], "look": [], "looks": []}, 0, Counter()
+def sentences(sets, cache):
+    """Count the sentences for objects with rivals, and draw some of each pool for a judge."""
+    pools, total, own, doubts = {pool: [] for pool in DRAWN}, 0, 0, Counter()
     for scenes in sets.values():
         for scene, seen in zip(scenes, look(scenes, cache=cache), strict=True):
             targets = with_rivals(scene)
@@ -75,20 +77,38 @@ def sentences(sets, cache, work):
             for pool, source in ("labels", scene), ("look", seen):
                 records = [one for one in deixis.describe_all(source) if one.text and one.target in targets]
                 pools[pool] += [(scene, record) for record in records]
-            varied = [one for one in deixis.describe_all(seen, variants=5) if uses_looks(one)]
-            first = {one.target: one for one in varied[::-1] if one.target in targets}
+            varied = deixis.describe_all(seen, variants=VARIANTS)
+            varied = [one for one in varied if one.target in targets and uses_looks(one)]
+            own += len({one.target for one in varied if has_own_look(one)})
+            # An object's first with a look of its own, or else its first with a landmark's.
+            first = {one.target: one for one in sorted(varied[::-1], key=has_own_look)}
             pools["looks"] += [(scene, record) for record in first.values()]
     print("objects, by the model's doubt:", dict(doubts))
+    print(f"{own} objects get a sentence with a look of their own")
     drawn, chance = [], random.Random(0)
-    for (pool, some), count in zip(pools.items(), (60, 60, 50), strict=True):
+    for pool, some in pools.items():
         print(f"{pool}: {len(some)} of {total} objects with rivals get a sentence = {len(some) / total:.1%}")
-        for scene, record in chance.sample(some, min(count, len(some))):
-            asked = {"pool": pool, "picture": scene.image_path, "text": record.text, "target": record.target}
-            drawn.append(asked | {"scene": scene.id, "box": record.box})
-    (work / "drawn.json").write_text(json.dumps(drawn))
+        for scene, record in chance.sample(some, min(DRAWN[pool], len(some))):
+            rivals = [
+                one.box
+                for one in scene.objects
+                if one.name == record.name and one.id != record.target and not one.crowd
+            ]
+            asked = {"pool": pool, "picture": scene.image_path, "text": record.text}
+            drawn.append(asked | {"box": record.box, "rivals": rivals})
+    return drawn
+
+
+def has_own_look(record):
+    words = {one.word for one in record.look.seen if one.id == record.target and one.holds}
+    return any(
+        not words.isdisjoint(clause[0].split(":")[1:]) for clause in record.clauses if clause[1:] == [0]
+    )
 
 
 if __name__ == "__main__":
     options = arguments(__doc__, ["tuning", "held-out"])
     rivals(photo_scenes(options.data, options.part), options.work)
-    sentences(photo_sets(options.data, options.part), options.work, options.work)
+    (options.work / "drawn.json").write_text(
+        json.dumps(sentences(photo_sets(options.data, options.part), options.work))
+    )

@@ -19,6 +19,8 @@ from deixis.perception.photos.rivals import SURE, Sighting, compared
 from deixis.perception.photos.sight import COLORS, FIXED_CLASSES, OPEN_VOCABULARY, Photo, Sight
 from deixis.scene import MAX_OBJECTS, UNLABELLED, Scene, SceneObject, some_of
 
+_SECOND_READING = 0.02  # of the best name's score
+
 
 def look(
     scenes: Scene | Iterable[Scene],
@@ -114,7 +116,7 @@ class Looker:
         if classes:
             models.append(self.detector)
             for one in self.sight.detections(self.detector, framed.photo):
-                found.append(one.replace(name=self._labelled_as(one.name or OBJECT, names)))
+                found.append(self._in_labels_words(one, names))
         if spoken or not classes:
             models.append(OPEN_VOCABULARY if classes else self.detector)
             for one in self.sight.detections(models[-1], framed.photo, sorted(spoken)) if spoken else ():
@@ -131,11 +133,14 @@ class Looker:
             self._classes[name] = min(fitting, key=lambda one: nouns.is_kind_of(name, one), default=None)
         return self._classes[name]
 
-    def _labelled_as(self, found: str, names: list[str]) -> str:
-        """The labels' own word for a class. A person among "man" and "woman" stays a person."""
-        nouns = self.lexicon.nouns
-        same = (name for name in (*names, *self._examples) if nouns.canonical(name) == nouns.canonical(found))
-        return next(same, found)
+    def _in_labels_words(self, found: SceneObject, names: list[str]) -> SceneObject:
+        """A truck that may be a bus is one, where buses are labelled. Among men a person stays a person."""
+        nouns, (best, most) = self.lexicon.nouns, found.name_scores[0]
+        readings = [name for name, score in found.name_scores if score >= _SECOND_READING * most]
+        reading = next((one for one in readings if any(nouns.fit(one, name) for name in names)), best)
+        same = (one for one in (*names, *self._examples) if nouns.canonical(one) == nouns.canonical(reading))
+        score = (found.score or 0) * dict(found.name_scores)[reading] / most
+        return found.replace(name=next(same, reading), score=round(score, 4))
 
     def _to_seek(self, name: str, scene: Scene) -> str | None:
         nouns = self.lexicon.nouns

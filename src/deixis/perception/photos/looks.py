@@ -18,11 +18,11 @@ from deixis.perception.photos.sight import Sight
 from deixis.scene import SceneObject
 
 COLOR, CLOTHING, OWN = "color", "clothing", "own attribute"
-_SURE, _RULED_OUT = 0.7, 0.2
+_SURE, _RULED_OUT = 0.6, 0.25
 _PROMPTS = {COLOR: "a photo of a {} object.", CLOTHING: "a photo of a person wearing a {} shirt."}
 _SOFTENING = 0.7  # of the model's logits, so that a second color isn't lost beside the first
-_FEWEST_PIXELS = 0.12  # of a sure color: the model is taken in by a tail light
-_MOST_COVERED = 0.5  # the crop of a black suitcase with an orange cat in it reads as orange
+_FEWEST_PIXELS = 0.08  # of a sure color: the model is taken in by a tail light
+_MOST_COVERED = 0.8  # the crop of a black suitcase with an orange cat in it reads as orange
 _MOST_CROPS = 60  # of a picture. With more of one name, some rival would share any color
 _NEUTRAL = np.isin(pixels.COLORS, ("black", "white", "gray"))
 _GRAY = np.isin(pixels.COLORS, "gray")

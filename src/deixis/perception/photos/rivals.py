@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from deixis.language.lexicon.wordlist import Fit
-from deixis.perception.boxes import overlaps, shares_inside
+from deixis.perception.boxes import areas, overlaps, shares_inside
 from deixis.perception.mistakes.evidence import boxes_of
 from deixis.perception.photos.framing import Framed
 from deixis.scene import SceneObject
 
 # Of a detection's score, whose usual threshold is 0.5.
-_PLAUSIBLE, SURE = 0.25, 0.6
+_PLAUSIBLE, SURE = 0.25, 0.5
+_LARGE = 0.015  # of the picture. A false rival costs a word, and a large one that is missed spoils a sentence
 _SAME_BOX, _OF_IT, _LOOSELY_OF_IT = 0.7, 0.5, 0.3  # IoU
 _INSIDE = 0.7  # the share of a part's box
 
@@ -49,8 +50,9 @@ def compared(framed: Framed, found: Sequence[SceneObject]) -> tuple[dict[int, Si
     explained = ((single & ((overlap >= _SAME_BOX) | (doubtful & ~is_settled))) | in_crowd).any(axis=1)
     explained |= _has_point_inside(framed, boxes, alike)
 
+    is_large = areas(boxes) >= _LARGE * np.prod(framed.photo.image.size)
     new: list[int] = []
-    for row in np.flatnonzero(~explained & (scores >= _PLAUSIBLE)).tolist():
+    for row in np.flatnonzero(~explained & ((scores >= _PLAUSIBLE) | is_large)).tolist():
         earlier = [other for other in new if found[other].name == found[row].name]
         is_repeat = scores[row] < SURE and (shares_inside(boxes[[row]], boxes[earlier]) >= _INSIDE).any()
         if row not in taken.values() and not is_repeat:

@@ -23,7 +23,8 @@ FIXED_CLASSES = "facebook/detr-resnet-50"
 OPEN_VOCABULARY = "google/owlvit-base-patch32"
 COLORS = "google/siglip-base-patch16-224"
 
-_Detection = tuple[str, Box, float]
+_Detection = tuple[str, Box, float, dict[str, float]]
+_READINGS = 3  # of a detection, that are kept
 
 
 class Photo:
@@ -68,11 +69,17 @@ class Sight:
 
         def ask(_: list[Any]) -> list[bytes]:
             found = self._detector(detector).find(photo.image, names).objects
-            return [msgspec.json.encode([(one.name, one.box, one.score) for one in found])]
+            return [
+                msgspec.json.encode(
+                    [(one.name, one.box, one.score, dict(one.name_scores[:_READINGS])) for one in found]
+                )
+            ]
 
-        [stored] = self._asked(detector, photo, [list(names)], ask)
+        [stored] = self._asked(detector, photo, [{"find": names}], ask)
         found = msgspec.json.decode(stored, type=list[_Detection])
-        return [SceneObject(name, box=box, score=score) for name, box, score in found]
+        return [
+            SceneObject(name, box=box, score=score, name_scores=names) for name, box, score, names in found
+        ]
 
     def crops(self, photo: Photo, boxes: Iterable[Iterable[float]]) -> Floats:
         def ask(new: list[tuple[int, int, int, int]]) -> Iterable[bytes]:
