@@ -69,6 +69,7 @@ def uses_looks(record):
 def sentences(sets, cache):
     """Count the sentences for objects with rivals, and draw some of each pool for a judge."""
     pools, total, own, doubts = {pool: [] for pool in DRAWN}, 0, 0, Counter()
+    spare = []  # further variants, for where too few objects have one
     for scenes in sets.values():
         for scene, seen in zip(scenes, look(scenes, cache=cache), strict=True):
             targets = with_rivals(scene)
@@ -83,11 +84,13 @@ def sentences(sets, cache):
             # An object's first with a look of its own, or else its first with a landmark's.
             first = {one.target: one for one in sorted(varied[::-1], key=has_own_look)}
             pools["looks"] += [(scene, record) for record in first.values()]
+            spare += [(scene, record) for record in varied if record is not first[record.target]]
     print("objects, by the model's doubt:", dict(doubts))
     print(f"{own} objects get a sentence with a look of their own")
     drawn, chance = [], random.Random(0)
     for pool, some in pools.items():
         print(f"{pool}: {len(some)} of {total} objects with rivals get a sentence = {len(some) / total:.1%}")
+        some += chance.sample(spare, max(DRAWN[pool] - len(some), 0)) if pool == "looks" else []
         for scene, record in chance.sample(some, min(DRAWN[pool], len(some))):
             rivals = [
                 one.box
