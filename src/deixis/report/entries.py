@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from deixis.auditing.audited import Audited
+from deixis.auditing.records import AuditedRecord
 from deixis.description import Description
 from deixis.report.layout import data_address, lay_out
 from deixis.report.plan.surveying import Plan
@@ -17,6 +19,8 @@ def doubt(record: Description) -> Doubt:
     """Greater for a sentence that is less sure. Of proved ones, listeners miss those with landmarks most."""
     if not record.text:
         return ()
+    if isinstance(record, AuditedRecord):
+        return (record.audit.suspicion or 0,)
     unsure = 0 if record.confidence is None else 1 - record.confidence
     return unsure, record.relation_count, record.same_name_rivals, len(record.text.split())
 
@@ -58,4 +62,16 @@ def _record_entry(record: Description, fingerprint: str, roles: Roles) -> dict[s
         "relationCount": record.relation_count,
         "families": record.families,
         **roles._asdict(),
+        **(_audit_entry(record.audit) if isinstance(record, AuditedRecord) else {}),
+    }
+
+
+def _audit_entry(audit: Audited) -> dict[str, Any]:
+    is_guess = not audit.proved and audit.outcome != "not_checkable"
+    finding = ": ".join(filter(None, ["proved" * audit.proved, audit.reason]))
+    return {
+        "status": "probably " * is_guess + audit.outcome.replace("_", " "),
+        "program": audit.reading,
+        "audit": f"Suspicion {audit.suspicion or 0:.2f}{' · ' * bool(finding)}{finding}",
+        "suggestion": audit.suggestion,
     }

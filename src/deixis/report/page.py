@@ -4,15 +4,16 @@ import base64
 import hashlib
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from importlib import resources
 from pathlib import Path
 
 import jinja2
 
+from deixis.auditing.records import records_in
 from deixis.decisions import LONGEST_EDIT, REVIEW_FORMAT, fingerprint
-from deixis.description import Description, load_records
+from deixis.description import Description
 from deixis.errors import InputError, InputWarning
 from deixis.formats.guard import refuse_overwriting
 from deixis.formats.opening import open_input
@@ -52,7 +53,7 @@ def report(
     part: int | None = None,
     least_sure: bool = False,
 ) -> int:
-    """Write a page on records, or a file of them, in which to review them. Return how many scenes it shows.
+    """Write a page on records, or a file of them or an audit, to review. Return how many scenes it shows.
 
     `seed` draws `sample` sentences of the whole run. Of more than `max_scenes`, the page shows theirs and
     others at random, unless it is to show `only` some scenes, one `part` of all, counted from 1, or those
@@ -69,7 +70,8 @@ def report(
         place, title = f"{records}: ", title or Path(records).name
     by_id = {scene.id: scene for scene in scenes}
     format = scenes.format if isinstance(scenes, Reading) else ""
-    read, summary, recheck, run = _rereadable(records), Summary(), Recheck(by_id, format), hashlib.sha256()
+    read = _rereadable(records, by_id)
+    summary, recheck, run = Summary(), Recheck(by_id, format), hashlib.sha256()
     for record in recheck.current(_noting(read(), run.update)):
         summary.add(record)
         choice.add(record)
@@ -77,7 +79,8 @@ def report(
         why = f": {recheck.nothing_left()}" * bool(recheck.left_out)
         raise InputError(f"{place}there are no records to show{why}")
     chosen = choice.scenes()
-    shown = _by_scene([record for record in read() if record.scene in chosen], Recheck(by_id, format))
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # they were given the first time
+        shown = _by_scene([record for record in read() if record.scene in chosen], Recheck(by_id, format))
     for line in recheck.lines():
         warnings.warn(line, InputWarning, stacklevel=2)
     warn_of_outside(by_id[id] for id in shown)
@@ -90,7 +93,7 @@ def report(
             "format": REVIEW_FORMAT,
             "sentences": charts["sentences"] + charts["negatives"],
             "sample": choice.sample(chosen),
-            "order": "doubt" if least_sure else "scene",
+            "order": "doubt" if least_sure or charts["audited"] else "scene",
             "isWhole": len(shown) == choice.total,
             "scenes": [scene_entry(by_id[id], own) for id, own in shown.items()],
         },
@@ -113,11 +116,13 @@ def _asset(name: str) -> str:
     return (resources.files("deixis.report") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _rereadable(records: StrPath | Iterable[Description]) -> Callable[[], Iterable[Description]]:
+def _rereadable(
+    records: StrPath | Iterable[Description], scenes: Mapping[str, Scene]
+) -> Callable[[], Iterable[Description]]:
     """A file is read twice, so that only the records shown are held. A pipe can't be."""
     if isinstance(records, str | os.PathLike) and Path(records).is_file():
-        return partial(load_records, records)
-    held = list(load_records(records) if isinstance(records, str | os.PathLike) else records)
+        return partial(records_in, records, scenes)
+    held = list(records_in(records, scenes) if isinstance(records, str | os.PathLike) else records)
     return lambda: held
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from deixis.auditing.records import AuditedRecord
 from deixis.description import Description
 from deixis.report.roles import status_word
 
@@ -20,10 +21,13 @@ class Summary:
         self._described: Counter[int] = Counter()
         self._lengths: Counter[int] = Counter()
         self._reasons: Counter[str] = Counter()
+        self._audited: Counter[str] = Counter()
         self._negatives = 0
         self._sets = 0
 
     def add(self, record: Description) -> None:
+        if isinstance(record, AuditedRecord):
+            self._audited[record.audit.outcome.replace("_", " ")] += 1
         if record.status == "no_target":
             self._negatives += 1
             return
@@ -53,6 +57,7 @@ class Summary:
             "negatives": self._negatives,
             "sets": self._sets,
             "skipped": self._statuses["skipped"],
+            "audited": self._audited.most_common(),
             "statuses": self._statuses.most_common(),
             "by_rivals": [
                 (_capped(rivals, _MOST_RIVALS), self._described[rivals], count)

@@ -106,7 +106,8 @@ const ACTIONS = {
         if (same && same !== row) chooseVariant(row, same); // or the export would have it twice
         else decideAndGoOn([row, same ? { verdict: "accept" } : { verdict: "edit", text }]);
       }
-      ask("The export will try to prove your words.", [], { value: textOf(row), hint: "Your sentence", onTyped });
+      const offers = row.suggestion ? [[row.suggestion, () => onTyped(row.suggestion)]] : [];
+      ask("The export will try to prove your words.", offers, { value: textOf(row), hint: "Your sentence", onTyped });
     },
   },
 };

@@ -32,11 +32,12 @@ function factsOf(row) {
   const was = decisionOn(row)?.verdict === "edit" && `Was: ${row.text ?? "no sentence"}`;
   const task = isNegative(row) && "A negative: it is right if it fits nothing in the picture.";
   const facts = [row.id, plural(row.rivalCount, "same-name rival"), ...row.families].join(" · ");
-  return [was, task, facts].filter(Boolean).map((words) => element("p", "", words)).concat(element("code", "", row.program));
+  const instead = row.suggestion && `Proved in its place: ${row.suggestion}. Edit offers it.`;
+  return [was, task, row.audit, instead, facts].filter(Boolean).map((words) => element("p", "", words)).concat(element("code", "", row.program));
 }
 
-// The sentences that may be chosen for its object or set, itself among them.
+// The sentences that may be chosen for its object or set, itself among them. Audited ones each stand alone.
 function variantsOf(row) {
-  if (isNegative(row)) return [];
+  if (isNegative(row) || row.audit) return [];
   return row.scene.rows.filter((other) => other.text && other.object === row.object && !isNegative(other));
 }
