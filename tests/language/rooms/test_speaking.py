@@ -131,6 +131,22 @@ def test_directions_go_by_the_axes_where_there_is_no_viewer():
     assert fits(scene, "the cup to the left of the jar") == "cup1"
 
 
+def test_the_viewer_is_a_landmark_like_any_other():
+    scene = Scene(
+        [thing("door", 0, 4), thing("box1", 0, 2), thing("box2", 0.8, -0.1), thing("box3", 0, 6)],
+        viewer=NORTH,
+    )
+    assert fits(scene, "the box between me and the door") == "box1"
+    assert fits(scene, "the box between the door and the robot") == "box1"
+    assert said(scene, without="rank,nearest")["box1"] == "the box between you and the door"
+    assert fits(scene, "the box beside me") == "box2 box1?"
+
+
+def test_a_point_is_not_higher_for_being_a_taller_things_centre():
+    points = [SceneObject("can", position=(x, 0, z)) for x, z in ((0, 0.35), (3, 0.7))]
+    assert fits(Scene(points, up=(0, 0, 1)), "the highest can") == "0? 1?"
+
+
 def test_a_robot_in_the_scene_is_the_robot():
     scene = Scene(
         [cup("cup1", 0, 3), cup("cup2", 0, 1), thing("robot", 0, 2, facing=(0, 1, 0))], viewer=NORTH
@@ -145,7 +161,7 @@ def test_a_frame_is_named_where_two_disagree():
     assert fits(away, "the box in front of the cart from where you are") == "box2"
 
     def by_sides(scene, **options):
-        records = deixis.describe_all(scene, variants=9, without="rank,nearest,comparative", **options)
+        records = deixis.describe_all(scene, variants=9, without="rank,nearest,between", **options)
         return {one.text for one in records if one.target == "box2" and one.relation_count == 1} - {
             "the box in front of another box"
         }

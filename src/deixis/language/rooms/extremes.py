@@ -12,6 +12,7 @@ from deixis.language.families.spoken import label_words
 from deixis.language.lexicon.wordlist import ORDINALS
 from deixis.language.orders import order
 from deixis.language.rooms.distance import WORDS, lead, spread
+from deixis.language.rooms.links import boxed
 from deixis.language.rooms.scenery import hidden
 from deixis.language.rooms.space import space
 from deixis.language.rooms.viewer import VIEWER, angles, is_watched, shows_the_view
@@ -91,6 +92,9 @@ class Level(Extreme, frozen=True):
         room = space(view)
         shorter = np.nan_to_num(np.fmin.outer(room.heights, room.heights))
         step = np.maximum(shorter / 2, lead(view, np.fmin.outer(room.lengths, room.lengths)))
+        step = np.where(
+            boxed(view), step, np.maximum(step, room.distances / 2)
+        )  # a point may be a tall thing's
         bottoms = np.where(view.layout.is_group, room.tops + 0 * spread(view), room.bottoms)
         tops = np.where(view.layout.is_group, room.bottoms + 0 * spread(view), room.tops)
         return np.asarray(

@@ -12,7 +12,7 @@ from deixis.language.rooms.neighbours import Beside, Between
 from deixis.language.rooms.places import Against, Corner, InRoom
 from deixis.language.rooms.sides import Side
 from deixis.language.rooms.support import Support
-from deixis.language.rooms.viewer import Around
+from deixis.language.rooms.viewer import Around, AtHand, OnTheWay
 from deixis.language.view import Form, Labels, Offer, Predicate, View
 
 _MEASURED = {*DIRECTIONS, "on", "in", "supporting", "under", "over", "next to", "against"}
@@ -37,7 +37,7 @@ class Listed(Relation, frozen=True):
 
 
 ROOM_FAMILIES: tuple[type[Predicate], ...] = (
-    *(noun.FAMILY, attribute.FAMILY, Listed, InRoom, Support, Height, Around, Corner, Against),
-    *(Seen, Size, Level, Comparative, Middle, Beside, Side, Distance, Between),
+    *(noun.FAMILY, attribute.FAMILY, Listed, InRoom, Support, Height, AtHand, Around, Corner, Against),
+    *(Seen, Size, Level, Comparative, Middle, Beside, Side, Distance, Between, OnTheWay),
     *(negation.FAMILY, absence.FAMILY, several.FAMILY),
 )

@@ -93,11 +93,9 @@ class Support(Spatial, frozen=True):
         return "vertical"
 
     def is_plausible(self, view: View, nouns: Sequence[str]) -> bool:
-        """A cup may be on whatever has something on it, but a sofa isn't on a shelf."""
-        a, b = np.nonzero(self.sayable(view))
-        names, lengths = np.array(view.presence.names), space(view).lengths
-        held = lengths[a[names[b] == nouns[1]]]
-        return bool((2 * held[:, None] >= lengths[names == nouns[0]]).any())
+        """What is on some thing may be on whatever has something on it. A door is on no shelf."""
+        names, (a, b) = view.presence.names, np.nonzero(self.sayable(view) & things(view))
+        return nouns[0] in [names[index] for index in a] and nouns[1] in [names[index] for index in b]
 
     @classmethod
     def forms(cls, labels: Labels) -> Iterator[Form]:

@@ -7,16 +7,18 @@ import numpy as np
 
 from deixis.language.layout import Margin
 from deixis.language.lexicon import Lexicon
-from deixis.language.rooms.scenery import hidden, things
+from deixis.language.rooms.links import Measured, Spatial
+from deixis.language.rooms.scenery import graded, hidden, lone, things
 from deixis.language.rooms.space import space
 from deixis.language.view import Form, Labels, Offer, Predicate, View, derived
-from deixis.logic.worlds import Floats
+from deixis.logic.worlds import Flags, Floats
 
 VIEWER = {"you": "your", "me": "my", "the robot": "the robot's"}
 _SECTORS = {"front": (0, 30), "right": (80, 65), "behind": (180, 45), "left": (-80, 65)}
 """In degrees to the right: the middle of what is certainly so, and how far that reaches either way."""
 _AXES = {"front": 0, "right": 90, "behind": 180, "left": -90}
 _HALF = 95  # degrees from a side's axis, within which a thing may be said to be on that side
+_BODY = 0.25  # metres from the viewer's position to their side
 _OVERHEAD = 1.5  # a thing this many times as high as it is far off is above the viewer, and on no side
 
 
@@ -49,7 +51,7 @@ class Around(Predicate, frozen=True):
 
     @classmethod
     def least_cost(cls, view: View) -> float | None:
-        has_sides = view.scene.viewer and view.scene.viewer.facing and "you" not in view.named
+        has_sides = _is_addressed(view) and not np.isnan(space(view).gaze).any()
         return view.costs["viewer"] if has_sides else None
 
     def contrasts(self, view: View) -> list["Around"]:
@@ -70,6 +72,76 @@ class Around(Predicate, frozen=True):
                     yield from (Form(cls(side), "place", f"{word} {words}") for word in ("on", "to"))
         for side in ("left", "right"):
             yield from (Form(cls(side), "place", f"{word} the {side}") for word in ("on", "to"))
+
+
+class AtHand(Predicate, frozen=True):
+    family, kind, yields, trails = "viewer", "at-hand", True, True
+    usage = "at-hand(z0)"
+
+    def denote(self, view: View, /, *_: int) -> tuple[int, int]:
+        room, reach = space(view), view.margins["neighbour"] + _BODY
+        gaps, is_open = room.floor_gaps_from(room.eye), view.layout.is_group & ~room.has_box
+        certain = (gaps > 0) & (gaps <= reach) & (room.gaps_from(room.eye) <= 2 * reach) & ~hidden(view)
+        return view.worlds.pack(certain), view.worlds.pack(~(gaps > 2.5 * reach) | is_open)
+
+    @classmethod
+    def offers(cls, view: View, noun: str) -> Iterator[Offer]:
+        if objects := view.truth(cls()).certain & view.named[noun] & view.worlds.pack(things(view)):
+            yield Offer(cls(), view.costs["viewer"], objects)
+
+    @classmethod
+    def least_cost(cls, view: View) -> float | None:
+        return view.costs["viewer"] if _is_addressed(view) else None
+
+    @classmethod
+    def forms(cls, labels: Labels) -> Iterator[Form]:
+        return (Form(cls(), "place", f"{words} {who}") for who in VIEWER for words in ("next to", "beside"))
+
+
+class OnTheWay(Spatial, frozen=True):
+    """Between the viewer and a landmark."""
+
+    family, kind, kin, yields = "viewer", "on-the-way", "between", True
+    usage = "on-the-way(z0, z1)"
+
+    @property
+    def label(self) -> str:
+        return self.kind
+
+    def measure(self, view: View) -> Measured:
+        room = space(view)
+        (out, aside), far = (
+            room.seen_offsets,
+            np.fmax(np.hypot(*(room.centres - room.eye).T[:2]), 1e-6).round(9),
+        )
+        way, lengths = out / far, np.nan_to_num(room.lengths)
+        wide = room.halves[:, :2].min(1)[:, None] + room.reaches(room.sights)[1] * (1 - way) + far / 20
+        possible = (way > 0) & (way < 1) & (abs(aside) <= wide + lengths[:, None] / 2 + far / 4)
+        certain = possible & (abs(aside) <= wide) & (room.floor_gaps > 0) & (room.vertical_gaps <= _BODY)
+        plain = certain & (abs(way - 0.5) < 0.35) & lone(view) & ~hidden(view) & ~hidden(view)[:, None]
+        return Measured(plain, certain, possible, ~np.isnan(out))
+
+    def by_groups(self, view: View) -> Flags:
+        return view.layout.is_group[:, None] | view.layout.is_group
+
+    @classmethod
+    def all_offers(cls, view: View) -> Iterator[Offer]:
+        return graded(cls(), view, view.costs["between"], np.nonzero(cls().sayable(view)), ends=True)
+
+    @classmethod
+    def least_cost(cls, view: View) -> float | None:
+        return view.costs["between"] if _is_addressed(view) else None
+
+    @classmethod
+    def forms(cls, labels: Labels) -> Iterator[Form]:
+        for who in VIEWER:
+            for ends in (f"{who} and {{landmark}}", f"{{landmark}} and {who}"):
+                yield Form(cls(), "span", f"between {ends}")
+
+
+def _is_addressed(view: View) -> bool:
+    """Whether "you" means the viewer, and no label."""
+    return view.scene.viewer is not None and "you" not in view.named
 
 
 class Angles(NamedTuple):
