@@ -14,7 +14,7 @@ from deixis.scene import Scene
 
 LIKELY = 0.75
 """The least chance of an object that is `likely`."""
-_LEAST_FOR_BEST = 0.35  # the chance that some object is meant
+_LEAST_FOR_BEST = 0.15  # the chance that some object is meant
 _WARM: list[tuple[Scene, Any, Belief]] = []
 _MOST_WARM = 4
 

@@ -1,7 +1,5 @@
 """The chance that each object is the one meant: first its name, then what is said of it."""
 
-from functools import cached_property
-
 import numpy as np
 
 from deixis.language.view import View, derived
@@ -9,12 +7,15 @@ from deixis.listening import features, networks
 from deixis.listening.naming import names_in
 from deixis.listening.phrases import Phrase, Reading
 from deixis.listening.picture import Picture
+from deixis.listening.room import Room
 from deixis.listening.scoring import Scorer, present
+from deixis.listening.vectors import english
 from deixis.listening.words import Word
 from deixis.logic.worlds import Floats
 
-_TELLING = ("noun", "attribute", "unknown", "place", "ordinal", "count")
-_LEAST_NONE = 0.012
+_IF_CERTAIN = 1.0
+_LEAST_NONE, _TRUST = 0.012, 0.6
+_MEASURED = ("left", "right", "above", "under", "near", "nearest", "far", "farthest", "beside", "between")
 _LEAST_FOR_NETWORK, _MOST_NAMES, _MOST_MEMBERS = 0.03, 3, 40
 
 
@@ -24,18 +25,24 @@ class Chances:
     def __init__(self, view: View, words: list[Word], readings: list[Reading], prior: Floats | None) -> None:
         self.view, self.words, self.readings, self.names = view, words, readings, names_in(view)
         self.subject, self.scorer = readings[0].subject, _scorer(view)
-        self.prior = present(view) if prior is None else present(view) * prior / max(prior.max(), 1e-300)
+        self.in_picture = isinstance(self.scorer.space, Picture)
+        self.prior = _prior(view) if prior is None else _prior(view) * prior / max(prior.max(), 1e-300)
         self.gists = features.gists(self.subject, words)
+        self.best_fit = 0.0
+        """Of any object under any reading, once `of_objects` has been asked."""
         self._named: dict[Word | None, Floats] = {}
 
     def of_names(self, phrase: Phrase) -> Floats:
-        """With that of no name last."""
+        """With that of no name last. What goes with what in photos says little of rooms."""
         if phrase.head not in self._named:
             seen = (
                 features.name_features(self.view, phrase),
                 features.head_features(self.view, phrase, self.words),
             )
-            self._named[phrase.head] = networks.name_chances(*seen, self.gists, self.names.vectors)
+            chances = networks.name_chances(*seen, self.gists * self.in_picture, self.names.vectors)
+            if phrase.head:
+                chances[:-1] *= self.names.favour(phrase.head.meaning, 2)
+            self._named[phrase.head] = chances / chances.sum()
         return self._named[phrase.head]
 
     def name_of(self, phrase: Phrase) -> str | None:
@@ -44,32 +51,33 @@ class Chances:
 
     @property
     def is_understood(self) -> bool:
-        """Whether any word says something of what is meant."""
-        said = [word for word in self.words if word.role in _TELLING]
-        strange = [word for word in said if word.role == "unknown" and not self.names.is_here(word)]
-        strange = [word for word in strange if f"own {word.text}" not in networks.weights()["tokens"]]
-        return len(strange) < len(said) or any(word.role == "one" for word in self.words)
-
-    @cached_property
-    def by_labels(self) -> Floats:
-        return self.scorer.by_labels(self.subject)
+        """Whether a word says something of what is meant, or at least is English."""
+        subject = self.subject
+        if subject.places or subject.attributes or any(word.role in ("noun", "one") for word in self.words):
+            return True
+        said = [word.text for word in self.words if word.role in ("unknown", "count", "attribute")]
+        said = [text for text in said if len(text) > 2 or not text.isalpha() or not text.isascii()]
+        return 2 * sum([text.isdigit() or bool(english(text)) for text in said]) > len(said)
 
     def of_objects(self, proofs: Floats) -> Floats:
         """`proofs` has the objects that the interpreter finds certain, and possible, in two rows."""
-        evidence, named = self.prior * self.by_labels, self.of_names(self.subject)
-        mass = named[:-1] * (self.names.of * evidence).max(1)
-        if not mass.any():
-            return np.zeros_like(evidence)
-        share = mass.sum() / (mass.sum() + max(named[-1], _LEAST_NONE))
-        chances = sum([one.chance * self._plainly(one, evidence) for one in self.readings], 0 * evidence)
-        if isinstance(self.scorer.space, Picture):
-            chances = self._as_people(chances, evidence, proofs)
-        return np.asarray(share * chances / chances.sum())
+        by_labels, named = self.scorer.by_labels(self.subject), self.of_names(self.subject)
+        mass = named[:-1] @ (self.names.of * by_labels * (self.prior > 0)).max(1)
+        if not mass:
+            return 0 * by_labels
+        chances = sum([one.chance * self._plainly(one) for one in self.readings], 0 * by_labels)
+        if self.in_picture:
+            chances = self._as_people(chances, self.prior * by_labels, proofs)
+        else:
+            chances *= 1 + _IF_CERTAIN * proofs[0]
+        return np.asarray(mass / (mass + max(named[-1], _LEAST_NONE)) * chances / chances.sum())
 
-    def _plainly(self, reading: Reading, evidence: Floats) -> Floats:
-        weights = self.names.spread(self.of_names(reading.subject)[:-1]) * evidence
-        fits = self.scorer.by_places(reading.subject, weights / weights.max())
-        return np.asarray(weights * fits[0] * fits[1])
+    def _plainly(self, reading: Reading) -> Floats:
+        scorer, subject = self.scorer.viewed(reading.viewpoints), reading.subject
+        weights = self.names.spread(self.of_names(subject)[:-1]) * self.prior * scorer.by_labels(subject)
+        by_links, by_places = scorer.by_places(subject, weights / max(weights.max(), 1e-300))
+        self.best_fit = max(self.best_fit, (by_links * by_places)[weights >= weights.max() / 2].max())
+        return np.asarray(weights * by_links * by_places)
 
     def _as_people(self, chances: Floats, evidence: Floats, proofs: Floats) -> Floats:
         """Each likely name keeps its best object's weight, and the network shares it out."""
@@ -82,8 +90,19 @@ class Chances:
                 said = features.tokens(self.subject, self.words)
                 scores = networks.object_scores(seen, self.names.vectors[row], said, self.gists)
                 shares = np.exp(scores - scores.max()) * weights[members]
+                # Players seldom find one thing by another, so the network makes too little of that.
+                shares *= np.exp(2 * self._trust * seen[:, :2]).prod(1)
                 chances[members] = best[row] * shares / shares.sum()
         return chances
+
+    @property
+    def _trust(self) -> Floats:
+        """How much more the plain fits count, of links and of places."""
+        is_measured = all(link.name in _MEASURED for link in self.subject.links)
+        is_rare = any(
+            place.is_negated or place.is_row or place.number not in (1, 2) for place in self.subject.places
+        )
+        return np.array([_TRUST * is_measured, _TRUST * is_rare])
 
     def seen(self, weights: Floats, members: np.ndarray, proofs: Floats) -> Floats:
         """What the network is shown of one name's objects."""
@@ -97,4 +116,11 @@ class Chances:
 
 @derived
 def _scorer(view: View) -> Scorer:
-    return Scorer(view, Picture(view))
+    scene, is_spatial = view.scene, view.layout.positions is not None
+    is_flat = view.labels.rooms is None and not scene.directions and view.layout.has_box.any()
+    return Scorer(view, Room(view) if is_spatial and not is_flat else Picture(view))
+
+
+@derived
+def _prior(view: View) -> Floats:
+    return present(view) * _scorer(view).space.noticed()

@@ -40,7 +40,7 @@ class Chunk(NamedTuple):
 
 def chunks(words: list[Word]) -> Iterator[Chunk]:
     chunk = Chunk([], [])
-    for word, after in zip(words, [*words[1:], None], strict=False):
+    for at, (word, after) in enumerate(zip(words, [*words[1:], None], strict=False)):
         said = [one for one in chunk.body if one.role != "article"]
         if word.role == "idle":
             continue
@@ -55,12 +55,19 @@ def chunks(words: list[Word]) -> Iterator[Chunk]:
         # Terse speech leaves out "with": "woman blue shirt".
         follows = is_named and word.role == "attribute" and after and after.role in ("noun", "unknown")
         is_new = word.role in ("article", "it", "its", "viewer") and bool(said) and said[-1].role != "count"
+        is_new |= is_named and _opens_side(words[at : at + 5])
         if chunk.body and (word.role in LEADING or follows or is_new):
             yield chunk
             chunk = Chunk([], [])
         (chunk.lead if word.role in LEADING else chunk.body).append(word)
     if chunk.lead or chunk.body:
         yield chunk
+
+
+def _opens_side(words: list[Word]) -> bool:
+    """Whether they go on as "left of the bed" does."""
+    rest = [word for word in words if word.role not in ("place", "idle")]
+    return words[0].role == "place" and bool(rest) and rest[0].text == "of"
 
 
 def _is_verb(word: Word, after: Word | None, chunk: Chunk) -> bool:
@@ -83,7 +90,7 @@ def phrase_of(body: list[Word], is_here: IsHere, is_negated: bool = False) -> Ph
     phrase.head = [None, *names, *filter(is_here, names)][-1]
     for word in body:
         last = phrase.places[-1] if phrase.places else None
-        if word.role == "attribute":
+        if word.role in ("attribute", "room"):
             phrase.attributes.append((word, is_negated))
         elif word.role == "ordinal":
             phrase.places.append(number := Place([], [word], int(word.meaning), is_negated))

@@ -32,7 +32,11 @@ def _name_sizes(view: View) -> Floats:
     shares = np.nan_to_num(layout.areas / layout.image_area, nan=0.05) * (layout.positions is None) + 1e-3
     largest = np.log((names.of * shares).max(1, initial=1e-3))
     return np.column_stack(
-        [np.minimum(counts, 2) - 2, np.log1p(counts) - 1, (largest - largest.max()).clip(-4)]
+        [
+            np.minimum(counts, 2) - min(counts.max(), 2),
+            np.log1p(counts) - np.log1p(counts.max()),
+            (largest - largest.max()).clip(-4),
+        ]
     )
 
 

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deixis.english.grammar import LIKE_A_PROGRAM, tokenize
-from deixis.english.phrasebook import own_book, with_rare
+from deixis.english.grammar import LIKE_A_PROGRAM
 from deixis.english.programs import read
+from deixis.english.reading import own_readings
 from deixis.errors import ExpressionError, InputError
+from deixis.language.families.noun import Noun
 from deixis.language.view import Predicate, View
 from deixis.listening.chances import Chances
 from deixis.listening.meaning import Meaning
 from deixis.listening.naming import names_in
 from deixis.listening.parsing import readings
-from deixis.listening.scoring import present
+from deixis.listening.scoring import UNKNOWN, present
 from deixis.listening.words import Word, vocabulary
 from deixis.logic import Program, certain_matches, possible_matches
 from deixis.logic.interpreter import TooHardError
@@ -24,8 +25,10 @@ LONGEST_TEXT = 2_000
 _MOST_STEPS = 200_000
 _IF_PROVED, _TO_NAMESAKES = 0.98, 0.7
 """How often people meant what their words were proved to fit, and how often another of its name if not."""
-_IF_REFUTED = 0.4
-_AROUND = ("command", "idle", "viewer", "stop", "and", "is", "it")
+_IF_REFUTED, _LOOSE_FIT = 0.12, 0.25
+"""What is left of the chances when nothing can fit the words, unless something does loosely."""
+_AFTER = ("idle", "stop", "and")
+_BEFORE = (*_AFTER, "command", "viewer", "is", "it")
 
 
 class Hearing(NamedTuple):
@@ -55,6 +58,9 @@ class Matches(NamedTuple):
         return flags
 
 
+_Read = tuple[Program[Predicate], Matches]
+
+
 def hear(view: View, text: str, prior: Floats | None = None) -> Hearing:
     """`prior` weighs the objects beforehand, so "the left one" counts among those that still have weight."""
     if not isinstance(text, str):
@@ -66,29 +72,55 @@ def hear(view: View, text: str, prior: Floats | None = None) -> Hearing:
     if not present(view).any() or not words:
         return Hearing(np.zeros(view.worlds.size), None, [text.strip()] * bool(words))
     strict = _strictly(view, text, words)
-    if strict and (only := (found := matches(view, strict)).only) is not None and prior is None:
-        return Hearing(_sure_of(view, only), strict, [], only, (only,))
+    if strict and (only := _proved(view, *strict)) is not None and prior is None:
+        return Hearing(_sure_of(view, only), strict[0], [], only, (only,))
+    if strict and LIKE_A_PROGRAM.match(text):
+        return _of_program(view, *strict)
+    return _loosely(view, text, words, prior, strict)
 
+
+def _loosely(view: View, text: str, words: list[Word], prior: Floats | None, strict: _Read | None) -> Hearing:
+    """Where `resolve` reads the text too, and proves nothing, nor does this."""
     loose = readings(words, names_in(view).is_here)
     chances = Chances(view, words, loose, prior)
+    if not chances.is_understood:
+        return Hearing(
+            np.zeros(view.worlds.size), None, Meaning(view, loose[0], None).unchecked(text, words, None)
+        )
     meanings = [Meaning(view, reading, chances.name_of(reading.subject)) for reading in loose]
     proofs = [matches(view, meaning.program) for meaning in meanings]
     # A reading that can't be true isn't the one meant.
-    viable = [pair for pair in zip(meanings, proofs, strict=True) if pair[1].possible]
-    meaning, proof = (viable or [(meanings[0], proofs[0])])[0]
-    is_exact = all(one.is_exact for one in meanings) and all(other == proof for _, other in viable)
-    only = proof.only if is_exact and not strict and prior is None else None
+    viable = [at for at, proof in enumerate(proofs) if proof.possible]
+    meaning, proof = meanings[chosen := [*viable, 0][0]], proofs[chosen]
+    is_exact = all(one.is_exact for one in meanings) and all(proofs[at] == proof for at in viable)
+    only = _proved(view, meaning.program, proof) if is_exact and not strict and prior is None else None
     if only is not None and not meaning.unchecked(text, words, only):
         return Hearing(_sure_of(view, only), meaning.program, [], only, (only,))
-    program = meaning.program
-    if strict and found.possible:
-        program, proof, is_exact = strict, found, True
+
     each = chances.of_objects(proof.flags(view.worlds.size))
-    unchecked = meaning.unchecked(text, words, int(each.argmax()) if each.sum() > 0.5 else None)
-    if not chances.is_understood:
-        return Hearing(0 * each, None, unchecked)
-    fitting = tuple(proof.certain) if is_exact and not unchecked else ()
-    return Hearing(each, program, unchecked, None, fitting)
+    best = int(each.argmax()) if each.sum() > 0.5 else None
+    if best is not None and view.noun_of(best) != chances.name_of(loose[chosen].subject):
+        meaning = Meaning(view, loose[chosen], view.noun_of(best))
+    program, unchecked = meaning.program, meaning.unchecked(text, words, best)
+    if strict and strict[1].possible:
+        (program, proof), is_exact = strict, True
+    elif is_exact and not (viable or unchecked or meaning.compares_within) and chances.best_fit < _LOOSE_FIT:
+        each *= _IF_REFUTED
+    return Hearing(each, program, unchecked, None, tuple(proof.certain) if is_exact and not unchecked else ())
+
+
+def _proved(view: View, program: Program[Predicate], found: Matches) -> int | None:
+    """Among chairs, "the chair nearest to the door" is seldom the office chair that is nearer still."""
+    if found.only is None or program.variable_count == 1:
+        return found.only
+    names = names_in(view)
+    said = [one.word for one, about in program.clauses if isinstance(one, Noun) and about == (0,)]
+    return found.only if all(names.spread(names.favour(word, 2))[found.only] == 1 for word in said) else None
+
+
+def _of_program(view: View, program: Program[Predicate], found: Matches) -> Hearing:
+    weights = (1, UNKNOWN) @ found.flags(view.worlds.size) * present(view)
+    return Hearing(_IF_PROVED * weights / max(weights.sum(), 1e-9), program, [], None, tuple(found.certain))
 
 
 def matches(view: View, program: Program[Predicate]) -> Matches:
@@ -105,21 +137,21 @@ def matches(view: View, program: Program[Predicate]) -> Matches:
     )
 
 
-def _strictly(view: View, text: str, words: list[Word]) -> Program[Predicate] | None:
-    """As `resolve` reads it, or reads what is left without commands and typos."""
-    first = next((at for at, word in enumerate(words) if word.role not in _AROUND), 0)
-    last = next((at for at in range(len(words), 0, -1) if words[at - 1].role not in _AROUND[:4]), 0)
+def _strictly(view: View, text: str, words: list[Word]) -> _Read | None:
+    """As `resolve` reads it with the scene's own words, or reads what is left without commands and typos."""
+    first = next((at for at, word in enumerate(words) if word.role not in _BEFORE), 0)
+    last = next((at for at in range(len(words), 0, -1) if words[at - 1].role not in _AFTER), 0)
     tidied = " ".join([word.text for word in words[first:last]]) * (not any(word.is_guess for word in words))
-    book = own_book(view.labels)
     for attempt in dict.fromkeys((text, tidied)):
         try:
-            unknown = [token for token in tokenize(attempt) if not book.knows(token)]
-            if LIKE_A_PROGRAM.match(attempt) or all(
-                map(with_rare(book, view.labels).knows, unknown) if unknown else ()
-            ):
-                return read(attempt, view, lambda: None)
-        except ExpressionError:
+            if LIKE_A_PROGRAM.match(attempt):
+                found = [read(attempt, view, lambda: None)]
+            else:
+                found = list(map(Program.of, own_readings(attempt, view.labels)))
+        except (ExpressionError, RecursionError):
             continue
+        if len(found) == 1:
+            return found[0], matches(view, found[0])
     return None
 
 

@@ -18,7 +18,7 @@ from deixis.logic.worlds import Floats
 TIES = ("is", "may be", "other name", "shares a word", "sounds alike", "is alike", "is not")
 """How a word may stand to a name."""
 _LANDMARK_WEIGHTS = np.array([1, 0.6, 0.5, 0.3, 0, 0, 0])
-_ALIKE = 0.5
+_ALIKE, _NARROWER = 0.5, 0.08
 _BESIDE_OWN = 0.4  # what a looser name loses where the scene has the very one
 
 
@@ -32,8 +32,8 @@ class Names:
             doubts = dict.fromkeys(member.maybe_names, 0.3) | dict(member.name_scores)
             for name, chance in doubts.items():
                 chances.setdefault(nouns.word(name), {})[index] = min(max(chance, 0), 1)
-            chances.setdefault(presence.names[index], {})[index] = 1
-        self.names = list(chances)
+            chances.setdefault(nouns.word(member.name or OBJECT), {})[index] = 1
+        self.names, self._in_room = list(chances), view.labels.rooms is not None
         self.of = np.zeros((len(chances), view.worlds.size))
         for row, own in zip(self.of, chances.values(), strict=True):
             row[list(own)] = list(own.values())
@@ -53,7 +53,15 @@ class Names:
         )
         if not grades.any():
             return None
-        return self.spread((grades / grades.max()) ** 2)
+        return self.spread((grades / grades.max()) ** 2 * self.favour(word, 1))
+
+    def favour(self, word: str, least: int) -> Floats:
+        """In a room that has enough called just "chair", that word seldom means an "office chair"."""
+        nouns = self.lexicon.nouns
+        is_own = np.array([nouns.canonical(name) == nouns.canonical(word) for name in self.names])
+        if self._in_room and (is_own @ self.of).sum() >= least:
+            return np.where(is_own, 1, _NARROWER)
+        return np.ones(len(is_own))
 
     def spread(self, weights: Floats) -> Floats:
         """From a weight for each name to one for each object."""

@@ -65,19 +65,21 @@ class _Parser:
         link = Link(name, [], words, side.number if side else 1, self.is_negated)
         if name == "without":
             link.name, link.is_negated = "with", True
-        is_viewpoint = any(word.role == "viewpoint" for word in words) and not side
+        is_viewpoint = any(word.role == "viewpoint" for word in words)
         if chunk.has("viewer") and not chunk.is_thing:
             self._about_viewer(chunk, link)
         elif chunk.has("it") and not chunk.is_thing and name and not is_viewpoint:
             self._about_it(chunk, link)
         elif is_viewpoint and (self.is_aside or chunk.led_by("if", "stop") or not self.is_named):
-            self._viewpoint(chunk, link, next(word.meaning for word in words if word.role == "viewpoint"))
+            # One who stands in front of a thing faces it.
+            stance = next(word.meaning for word in words if word.role == "viewpoint")
+            self._viewpoint(chunk, link, "facing" if side else stance)
         elif not chunk.is_thing:
             self._describe(chunk)
         elif name == "from" and not self.is_named and not self.subject.places:
             self._viewpoint(chunk, link, "at")
         elif name:
-            if is_viewpoint and name == "at":  # "sitting on", said of the object
+            if is_viewpoint and name == "at" and not side:  # "sitting on", said of the object
                 link.name = {"on": "on", "in": "in", "behind": "behind"}.get(
                     words[-1].text.split()[-1], "near"
                 )
@@ -100,7 +102,9 @@ class _Parser:
     def _describe(self, chunk: Chunk) -> None:
         """Such as "on the left", "is red", or "in blue"."""
         phrase = phrase_of(chunk.body, self.is_here, self.is_negated)
-        if phrase.attributes and chunk.links:  # it is what they wear, or lie on
+        if chunk.has("room"):
+            phrase.echoes += chunk.links
+        elif phrase.attributes and chunk.links:  # it is what they wear, or lie on
             phrase.attributes = []
         elif phrase.places and all(word.meaning in _LOCATING for word in chunk.links):
             phrase.echoes += chunk.links
@@ -125,7 +129,9 @@ class _Parser:
         owner.take(phrase)
 
     def _about_viewer(self, chunk: Chunk, link: Link) -> None:
-        if chunk.has("place"):  # "on your left"
+        if link.name == "middle":  # of the whole room, and not of its kind
+            self._owner(chunk, 0.2).places.append(Place(["centre"], link.words, 1, link.is_negated))
+        elif chunk.has("place"):  # "on your left"
             self._describe(chunk._replace(lead=[word for word in chunk.lead if word not in link.words]))
         elif link.name in _DISTANCES:
             self._owner(chunk, 0.2).places.append(
@@ -177,8 +183,10 @@ class _Parser:
             self.subject.take(landmark)
             self.is_named = True
         elif self.is_aside and self.viewpoints and link.words[0].text in ("of", "from"):
-            name = "at" if link.words[0].text == "from" else self.viewpoints.pop().name
-            self._viewpoint(chunk, link, name)
+            is_from = link.words[0].text == "from"
+            if not is_from:  # "at the foot of the bed"
+                link.words = self.viewpoints.pop().words + link.words
+            self._viewpoint(chunk, link, "at" if is_from else "facing")
         elif sum([len(phrase.links) for phrase in self.subject.within()]) < _MOST_LINKS:
             owner = self._owner(chunk, 0.8 if link.name == "of" else 0.45)
             if link.name == "from":
@@ -274,6 +282,10 @@ def _with_sides(parts: list[Chunk], parser: _Parser) -> Iterator[tuple[Chunk, Pl
         joints = [word.meaning for word in after.lead]
         is_whole = not parser.is_named and not chunk.lead and joints == ["of"]  # as "top of chair" is
         is_led = joints in (["of"], ["from"]) and (after.is_thing or after.has("it", "viewer"))
+        places = [word.meaning for word in chunk.body if word.role == "place"]
+        is_led |= (
+            joints == ["of"] and places == ["middle"] and any(word.text == "room" for word in after.body)
+        )
         if is_side and is_led and not is_whole:
             held = chunk
             continue

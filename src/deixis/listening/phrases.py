@@ -16,6 +16,11 @@ class Place:
     is_negated: bool = False
     is_row: bool = False
 
+    @property
+    def is_compared(self) -> bool:
+        """Whether it says "bigger" or "biggest", and not "big"."""
+        return any(word.role == "place" and word.text.endswith(("er", "est")) for word in self.words)
+
 
 @dataclass
 class Link:

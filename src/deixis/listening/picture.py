@@ -39,7 +39,7 @@ class Picture(Space):
         self._measures["corner"] = abs(x - 0.5) + abs(y - 0.5), across + upward
         self._measures["end"] = abs(x - 0.5), across + upward
 
-    def toward(self, sides: list[str], weights: Floats) -> Measure | None:
+    def toward(self, sides: list[str], weights: Floats) -> Measure:
         found = [self._measures.get(side) or self._among(side, weights) for side in sides]
         if len(sides) == 2 and "middle" in sides and not {"left", "right"}.isdisjoint(sides):
             found[sides.index("middle")] = -abs(self.centres[1] - 0.5), self._measures["top"][1]
@@ -49,6 +49,8 @@ class Picture(Space):
     def _among(self, side: str, weights: Floats) -> Measure:
         points, softness = np.nan_to_num(self.centres, nan=0.5), self._measures["left"][1]
         mean = points @ weights / weights.sum()
+        if side == "centre":
+            return -np.hypot(*(points - 0.5)), softness
         if side == "alone":
             return np.hypot(*(points - mean[:, None])), 2 * softness
         x, y = points - (0.75 * mean[:, None] + 0.125)

@@ -3,38 +3,39 @@
 import numpy as np
 
 from deixis.language.families.attribute import Attribute
-from deixis.language.families.relation import Relation
-from deixis.language.families.row import Row
+from deixis.language.families.negation import Negation
 from deixis.language.layout import slices
-from deixis.language.view import CERTAIN, Predicate, View, derived
+from deixis.language.view import CERTAIN, Kind, Predicate, View, derived
+from deixis.language.view import Link as Pairing
 from deixis.listening.naming import names_in
 from deixis.listening.phrases import Link, Phrase, Place
+from deixis.listening.predicates import is_label, of_labels, of_link, of_place
 from deixis.listening.space import Measure, Space, step
 from deixis.logic.worlds import Floats, Indices
 
-UNKNOWN, REFUTED = 0.15, 0.004
+UNKNOWN, REFUTED = 0.15, 0.001
 """How well a word fits where the labels are silent, and where they deny it. Where they confirm it, 1."""
 _LEAST_FIT = 0.02  # of a place or a link: people err, and so do readings
 _FAINT = 0.15  # of the largest one's area
-_MOST_LANDMARKS, _MOST_ENDS = 48, 8
-_SUPERLATIVES = {"nearest": -1, "near": -1, "farthest": 1, "far": 1}
+_MOST_LANDMARKS, _MOST_ENDS = 48, 6
+_FARNESS = ("far", "farthest")
 _COUNTED_FROM = {"left": 0.6, "near": 0.2, "top": 0.1, "right": 0.1}
-SIZES = {"big": "large", "small": "small", "tall": "tall", "short": "short", "long": "long"}
-"""The places that a scene may have as attributes."""
+_ANY = Kind("")
 
 
 class Scorer:
     def __init__(self, view: View, space: Space) -> None:
         self.view, self.space, self.names = view, space, names_in(view)
 
+    def viewed(self, viewpoints: list[Link]) -> "Scorer":
+        ends = {link.name: self.landmark(link.landmarks[0]) for link in viewpoints}
+        return Scorer(self.view, self.space.viewed(ends.get("at"), ends.get("facing"))) if ends else self
+
     def by_labels(self, phrase: Phrase) -> Floats:
-        """From its attributes. A word that no object is known to have counts against none but the refuted."""
+        """From its attributes and its room."""
         fits = np.ones(self.view.worlds.size)
-        sizes = [
-            (SIZES[place.sides[0]], place.is_negated) for place in phrase.places if is_label(self.view, place)
-        ]
-        for word, is_negated in [(word.meaning, no) for word, no in phrase.attributes] + sizes:
-            fits = fits * _attribute(self.view, word, is_negated)
+        for _, predicate in of_labels(self.view, phrase):
+            fits = fits * _labelled(self.view, predicate)
         return fits
 
     def by_places(self, phrase: Phrase, weights: Floats) -> tuple[Floats, Floats]:
@@ -43,7 +44,7 @@ class Scorer:
         salience = self.space.salience
         weights = weights * np.minimum(salience / (_FAINT * (salience * weights).max() + 1e-12), 1) ** 2
         # "The left cup on the table" is the left one of those on the table.
-        for link in sorted(phrase.links, key=lambda link: link.name in _SUPERLATIVES):
+        for link in sorted(phrase.links, key=lambda link: link.name in (*self.space.nearness, *_FARNESS)):
             if (fits := self._link(link, _relative(weights * by_links))) is not None:
                 by_links = by_links * _settled(fits, link.is_negated)
         weights = weights * (0.1 + 0.9 * _relative(by_links * (weights > 0.01)) ** 2)
@@ -64,7 +65,7 @@ class Scorer:
     def _place(self, place: Place, weights: Floats) -> Floats | None:
         if is_label(self.view, place):
             return None
-        if row := row_of(place):
+        if place.is_row and (row := of_place(self.view, place, _ANY)):
             fits = graded(self.view, row)
             if place.number > 1 or (fits * weights).max() > 0.5:
                 return fits
@@ -73,47 +74,40 @@ class Scorer:
             return sum(
                 [_COUNTED_FROM[side] * way for side, way in ways.items() if way is not None], 0 * weights
             )
-        if not (measure := self.space.toward(place.sides, weights)):
-            return None
-        fits = ranked(measure, weights, place.number)
+        fits = ranked(self.space.toward(place.sides, weights), weights, place.number)
         return np.sqrt(fits) if place.is_row else fits
 
     def _link(self, link: Link, weights: Floats) -> Floats | None:
         ends = [found for one in link.landmarks if (found := self.landmark(one, weights)) is not None]
         if not ends:
             return None
-        if (
-            link.name == "between"
-            or (link.name == "middle" and (link.landmarks[0].head or link.words[0]).is_plural)
-            or len(ends) > 1
-        ):
-            return (
-                self._between(ends[0], ends[-1])
-                if len(ends) == len(link.landmarks)
-                else self._near(ends[0], weights)
-            )
+        head = link.landmarks[0].head
+        is_amid = link.name == "middle" and (len(link.landmarks) > 1 or (head and head.is_plural))
+        if (link.name == "between" or is_amid) and len(ends) == len(link.landmarks):
+            return self._between(ends[0], ends[-1])
+        if link.name in (*self.space.nearness, *_FARNESS, "between") or is_amid:
+            return self._near(link, ends[0], weights)
         landmarks = likeliest(ends[0], _MOST_LANDMARKS)
-        if sign := _SUPERLATIVES.get(link.name):
-            return self._near(ends[0], weights, sign, link.number, link.name in ("nearest", "farthest"))
         fits = self.space.linked(link.name, landmarks, link.is_inverse)
-        fits = np.full((len(weights), len(landmarks)), np.nan) if fits is None else fits
-        if self.view.labels.relations:
-            rows = self.view.rows(Relation(link.name), not link.is_inverse, CERTAIN)
+        if self.view.labels.relations and isinstance(said := of_link(self.view, link, _ANY), Pairing):
+            rows = self.view.rows(said, not link.is_inverse, CERTAIN)
             listed = np.array([self.view.worlds.unpack(rows[index]) for index in landmarks]).T
             fits = np.where(listed, 1, np.nan_to_num(fits, nan=0.5) * (0.3 if listed.any() else 1))
         fits = fits * ends[0][landmarks]
         fits[landmarks, np.arange(len(landmarks))] = 0
         return np.asarray(fits.max(1))
 
-    def _near(
-        self, end: Floats, weights: Floats, sign: int = -1, number: int = 1, is_strict: bool = False
-    ) -> Floats:
-        """ "Near" is a preference for the nearest."""
-        landmarks = likeliest(end, _MOST_LANDMARKS)
-        distances = self.space.distances(landmarks) - np.log(end[landmarks])
+    def _near(self, link: Link, end: Floats, weights: Floats) -> Floats:
+        """Even "near" is a preference for the nearest, though several may be near."""
+        landmarks, sign = likeliest(end, _MOST_LANDMARKS), 1 if link.name in _FARNESS else -1
+        distances = self.space.distances(landmarks) - 2 * np.log(end[landmarks])
         distances[landmarks, np.arange(len(landmarks))] = 1e3 if len(landmarks) > 1 else -sign * 1e3
-        least = distances.min(1)
-        return ranked((sign * least, np.full_like(least, 0.04 if is_strict else 0.08)), weights, number)
+        least, is_strict = distances.min(1), link.name.endswith("est")
+        fits = ranked((sign * least, np.full_like(least, 0.03 if is_strict else 0.06)), weights, link.number)
+        if is_strict or sign > 0:
+            return fits
+        close = 1 / (1 + (least / 0.3) ** 4)
+        return np.asarray(np.maximum(fits * (0.5 + 0.5 * close), (0.9 if link.is_negated else 0.4) * close))
 
     def _between(self, one: Floats, other: Floats) -> Floats:
         best = np.zeros_like(one)
@@ -143,24 +137,6 @@ def likeliest(weights: Floats, most: int) -> Indices:
     return found if len(found) <= most else found[np.argsort(-weights[found], kind="stable")[:most]]
 
 
-def is_label(view: View, place: Place) -> bool:
-    """Whether "small" is something that the scene's objects are labelled with."""
-    return (
-        bool(place.sides)
-        and SIZES.get(place.sides[0], "") in _attributes(view)
-        and not place.words[-1].text.endswith(("er", "est"))
-    )
-
-
-def row_of(place: Place) -> Row | None:
-    side = (place.sides or ["top"])[0]
-    return (
-        Row(side, place.number)
-        if place.is_row and side in ("top", "bottom") and 0 < place.number <= 12
-        else None
-    )
-
-
 @derived
 def graded(view: View, predicate: Predicate) -> Floats:
     certain, possible = map(view.worlds.unpack, view.truth(predicate))
@@ -175,22 +151,23 @@ def present(view: View) -> Floats:
 
 
 @derived
-def _attributes(view: View) -> set[str]:
-    return set(map(view.lexicon.attributes.canonical, view.labels.attributes))
-
-
-@derived
-def _attribute(view: View, word: str, is_negated: bool) -> Floats:
-    fits, attributes = graded(view, Attribute(word)).copy(), view.lexicon.attributes
-    is_known = (fits == 1).any()
-    for index, member in enumerate(view.presence.objects):
-        for _, scores in member.attribute_scores:
-            for value, score in scores:
-                if attributes.canonical(value) == attributes.canonical(word):
-                    fits[index], is_known = min(max(score, REFUTED), 1), True
-    if is_negated:
+def _labelled(view: View, predicate: Predicate) -> Floats:
+    """A word that no object is known to have counts only against those that can't have it."""
+    if isinstance(predicate, Negation):
+        fits = _scored(view, predicate.word)
         return np.where(fits == UNKNOWN, 0.8, np.maximum(1 - fits, REFUTED))
-    return fits if is_known else np.where(fits == UNKNOWN, 1, fits)
+    fits = _scored(view, predicate.word) if isinstance(predicate, Attribute) else graded(view, predicate)
+    return np.where(fits == UNKNOWN, 1, fits) if np.isin(fits, (UNKNOWN, REFUTED)).all() else fits
+
+
+def _scored(view: View, word: str) -> Floats:
+    """A model's score for an attribute says more than its three values do."""
+    fits, canonical = graded(view, Attribute(word)).copy(), view.lexicon.attributes.canonical
+    for index, member in enumerate(view.presence.objects):
+        for value, score in (pair for _, scores in member.attribute_scores for pair in scores):
+            if canonical(value) == canonical(word):
+                fits[index] = min(max(score, 10 * REFUTED), 1)
+    return fits
 
 
 def _relative(weights: Floats) -> Floats:

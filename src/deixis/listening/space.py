@@ -11,13 +11,23 @@ Measure = tuple[Floats, Floats]
 
 
 class Space(ABC):
-    """A method gives None where the scene doesn't show what it is asked. NaN stands for one object's gap."""
+    """What the scene doesn't show is NaN."""
 
     salience: Floats
     """From 0 to 1: whether people would count an object among others of its kind."""
+    nearness: tuple[str, ...] = ("near", "nearest")
+    """The links that are taken as a preference for the nearest."""
+
+    def viewed(self, at: Floats | None, facing: Floats | None) -> "Space":
+        """For a speaker who stands at some objects, or faces some, given by their weights."""
+        return self
+
+    def noticed(self) -> Floats:
+        """From 0 to 1: whether a speaker would think of each object at all."""
+        return np.ones_like(self.salience)
 
     @abstractmethod
-    def toward(self, sides: list[str], weights: Floats) -> Measure | None:
+    def toward(self, sides: list[str], weights: Floats) -> Measure:
         """For places of cues.toml, among the objects with those weights."""
 
     @abstractmethod
@@ -25,7 +35,7 @@ class Space(ABC):
         """A row for each object, in units of what people would call near."""
 
     @abstractmethod
-    def linked(self, name: str, landmarks: Indices, is_inverse: bool) -> Floats | None:
+    def linked(self, name: str, landmarks: Indices, is_inverse: bool) -> Floats:
         """From 0 to 1, with a row for each object."""
 
     @abstractmethod

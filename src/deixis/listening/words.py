@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.inflecting import with_plural_ending
 from deixis.language.lexicon.wordlist import ORDINALS, key
+from deixis.language.orders import DIRECTIONS
 from deixis.language.view import Labels
 from deixis.listening.cues import Tokens, cues, other_names
 from deixis.listening.vectors import english
@@ -18,6 +19,7 @@ from deixis.listening.vectors import english
 ARTICLES = frozenset(("the", "a", "an", "another", "teh", "th"))
 _TOKEN = re.compile(r"\w+(?:'(?:t|d|m|re))?|(?<=\w)'s\b|[^\w\s'\"`-]+")
 _MARKS = {",": "and", "(": "and", ")": "and", "&": "and", "/": "idle"} | dict.fromkeys(".;:!?", "stop")
+_DESCRIBING = ("noun", "attribute", "place", "ordinal", "unknown")
 _DISTANCE: Any = OSA.distance
 _SHORTEST_TO_MEND, _LONG_WORD, _LONGEST_WORD = 3, 7, 24
 
@@ -25,7 +27,7 @@ _SHORTEST_TO_MEND, _LONG_WORD, _LONGEST_WORD = 3, 7, 24
 class Word(NamedTuple):
     """One word or a few that act as one. `role` is a table of cues.toml, or one of these:
 
-    noun, attribute, relation (a label), article, stop, or unknown.
+    noun, attribute, relation, room (labels), article, stop, or unknown.
     """
 
     role: str
@@ -59,7 +61,7 @@ class Vocabulary:
         for match in _TOKEN.finditer(text.replace("\u2019", "'").replace("_", " ")):
             tokens, is_guess = self._mended(key(match[0]))
             found += [Word("", "", token, *match.span(), is_guess=is_guess) for token in tokens]
-        return self._settled(list(self._joined(found)))
+        return _unpossessed(self._settled(list(self._joined(found))))
 
     def _mend(self, token: str) -> tuple[Tokens, bool]:
         """A word that isn't English becomes the nearest that matters here, or two that ran together."""
@@ -68,7 +70,7 @@ class Vocabulary:
         if not is_odd or token in general or token in self._own_words or token in ARTICLES or english(token):
             return (token,), False
         for distance in (1, 2)[: 1 + (len(token) >= _LONG_WORD)]:
-            for known in (self._own_words, general):
+            for known in (self._own_words, general)[: 3 - distance]:
                 near = process.extract(token, list(known), scorer=_DISTANCE, score_cutoff=distance)
                 # People seldom miss the first letter.
                 if words := [word for word, *_ in near if word[0] == token[0] or len(token) > 4]:
@@ -97,6 +99,8 @@ class Vocabulary:
     def _entry(self, said: Tokens, has_article: bool) -> _Entry | None:
         """A scene's label comes before a cue, unless it is a place such as "top", or a link."""
         own, general = self._own.get(said), self._general.get(said)
+        if len(said) == 2 and not own and not general:  # "fork lift"
+            own = self._own.get(("".join(said),))
         is_cue = general and general.role in ("place", "link", "idle", "one", "it", "is", "count")
         if own and not (is_cue and (own.role == "relation" or (len(said) == 1 and own.role == "noun"))):
             return None if has_article and own.role == "noun" and len(said) == 2 else own
@@ -116,27 +120,45 @@ class Vocabulary:
     def _settled(self, words: list[Word]) -> list[Word]:
         """Some words have two roles, and their neighbours say which."""
         attributes = self.lexicon.attributes
-        for at, word in enumerate(words):
-            after = words[at + 1] if at + 1 < len(words) else Word("stop", ".", ".")
-            if word.role == "noun" and attributes.word(word.text) in attributes.known:
+        stop = Word("stop", ".", ".")
+        for at, (before, word, after) in enumerate(
+            zip([stop, *words], words, [*words[1:], stop], strict=False)
+        ):
+            role, meaning = _by_neighbours(word, before, after), word.meaning
+            if role == "noun" and attributes.word(word.text) in attributes.known:
                 is_colour = attributes.group(word.text) == "color" and (word.text,) not in self._own
                 if is_colour or after.role in ("noun", "one", "attribute"):
-                    words[at] = word._replace(role="attribute", meaning=attributes.word(word.text))
-            elif (
-                word.text == "right" and after.role == "link" and after.meaning not in ("of", "from", "with")
-            ):
-                if (
-                    at
-                    and words[at - 1].role in ("noun", "one", "is", "that")
-                    and after.meaning not in ("in", "on")
-                ):
-                    words[at] = word._replace(role="idle")  # "right next to"
-            elif word.role == "place" and word.meaning == "far" and after.role == "place":
-                if after.meaning in ("left", "right", "top", "bottom", "back"):
-                    words[at] = word._replace(role="idle")
+                    role, meaning = "attribute", attributes.word(word.text)
             elif word.text in ("closest", "nearest") and after.role == "article":
-                words[at] = word._replace(role="link", meaning="nearest")
+                role, meaning = "link", "nearest"
+            if role != word.role:
+                words[at] = word._replace(role=role, meaning=meaning)
         return words
+
+
+def _by_neighbours(word: Word, before: Word, after: Word) -> str:
+    """The role of a word that has two."""
+    if word.text == "light" and after.role == "attribute":
+        return "unknown"
+    if word.text == "right" and before.role in ("noun", "one", "is", "that") and after.role == "link":
+        return word.role if after.meaning in ("of", "from", "with", "in", "on") else "idle"  # "right next to"
+    if word.meaning == "far" and word.role == after.role == "place":
+        return "idle" if after.meaning in ("left", "right", "top", "bottom", "back") else word.role
+    return word.role
+
+
+def _unpossessed(words: list[Word]) -> list[Word]:
+    """Such as "the cup of the man" for "the man's cup"."""
+    for at, word in enumerate(words[1:-1], 1):
+        if word.text == "'s" and words[at - 1].role == "noun" and words[at + 1].role in _DESCRIBING:
+            start, end = at, at + 1
+            while start and words[start - 1].role in _DESCRIBING:
+                start -= 1
+            while end < len(words) and words[end].role in _DESCRIBING:
+                end += 1
+            link = word._replace(role="link", meaning="of", text="of")
+            return [*words[:start], *words[at + 1 : end], link, *words[start:at], *words[end:]]
+    return words
 
 
 def tokens_of(label: str) -> Tokens:
@@ -149,10 +171,15 @@ def _entries(labels: Labels) -> Iterator[tuple[Tokens, _Entry]]:
     """Later ones replace earlier ones."""
     lexicon = labels.lexicon
     for label in sorted(labels.relations):
+        if lexicon.relations.canonical(label) in DIRECTIONS:  # the cues have these
+            continue
         for text in filter(None, (label, lexicon.relations.phrase(label))):
             yield tokens_of(text), _Entry("relation", lexicon.relations.phrase(label) or label)
     for label in sorted(labels.attributes):
         yield tokens_of(label), _Entry("attribute", lexicon.attributes.word(label))
+    for label in sorted(labels.rooms or ()):
+        for tokens in (tokens_of(label), ("".join(tokens_of(label)),)):
+            yield tokens, _Entry("room", lexicon.nouns.word(label))
     yield from _nouns(lexicon, sorted(labels.nouns), labels.nouns)
 
 
@@ -176,11 +203,11 @@ def _general(lexicon: Lexicon) -> dict[Tokens, _Entry]:
         tokens_of(word): _Entry("attribute", attributes.word(word))
         for word in filter(attributes.is_sayable, attributes.known)
     }
-    table |= {tokens_of(word): _Entry("relation", relations.canonical(word)) for word in relations.known}
+    for word in relations.known:
+        if (canonical := relations.canonical(word)) not in (*DIRECTIONS, "of"):
+            table[tokens_of(word)] = _Entry("relation", canonical)
     table |= _nouns(lexicon, sorted(nouns.known | other_names().keys()), frozenset())
     table |= {(word,): _Entry("ordinal", str(place)) for place, word in enumerate(ORDINALS, 1)}
-    # "Left of" is a place and a link, as it is in "the left of the two".
-    table = {said: entry for said, entry in table.items() if entry.role != "relation" or said[-1] != "of"}
     return table | {said: _Entry(*cue) for said, cue in cues().items()}
 
 
