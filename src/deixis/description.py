@@ -1,9 +1,9 @@
 """The result for one object, and its record: a line of JSON."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import mul
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +18,7 @@ SET_FORMAT = 2  # so that a reader that knows only `target` refuses a record wit
 Status = Literal["unique", "impossible", "timeout", "not_found", "likely", "skipped", "no_target", "unproved"]
 Reviewed = Literal["none", "accepted", "edited", "reviewer"]
 Box = tuple[float, float, float, float]
+_Line = TypeVar("_Line")
 
 
 class Landmark(msgspec.Struct, frozen=True):
@@ -119,14 +120,17 @@ class _Versioned(msgspec.Struct):
 
 def load_records(path: str | os.PathLike[str]) -> Iterator[Description]:
     """The descriptions in a file that `deixis describe --output` wrote."""
+    return decoded_lines(path, _decode, "a record of `deixis describe`")
+
+
+def decoded_lines(path: str | os.PathLike[str], decode: Callable[[str], _Line], kind: str) -> Iterator[_Line]:
     with open_text(path) as lines:
         for number, line in enumerate(lines, start=1):
             try:
                 if line.strip():
-                    yield _decode(line)
+                    yield decode(line)
             except (msgspec.DecodeError, InputError, RecursionError) as error:
-                fault = f"isn't a record of `deixis describe`: {error}"
-                raise InputError(f"{path}, line {number}: {fault}") from None
+                raise InputError(f"{path}, line {number}: isn't {kind}: {error}") from None
 
 
 def _decode(line: str) -> Description:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 
+from deixis.description import decoded_lines
 from deixis.errors import InputError
 from deixis.text import open_text
 
@@ -47,13 +48,7 @@ def is_audit(path: str | os.PathLike[str]) -> bool:
 
 
 def load_audit(path: str | os.PathLike[str]) -> Iterator[Audited]:
-    with open_text(path) as lines:
-        for number, line in enumerate(lines, start=1):
-            try:
-                if line.strip():
-                    yield _decode(line)
-            except (msgspec.DecodeError, InputError, RecursionError) as error:
-                raise InputError(f"{path}, line {number}: isn't a line of `deixis audit`: {error}") from None
+    return decoded_lines(path, _decode, "a line of `deixis audit`")
 
 
 class _Versioned(msgspec.Struct):
