@@ -109,6 +109,29 @@ def test_the_end_can_be_corrected_and_a_new_request_begins_anew():
     assert turns[-1].probabilities["0"] < 0.2
 
 
+def test_a_request_that_is_not_understood_does_not_repeat_the_last_object():
+    turns = talk(PAIR, "the red cup", "now grab the zxqvb", "no")
+    assert [(turn.status, turn.best) for turn in turns] == [("unique", "0"), *[("no_match", None)] * 2]
+
+
+def test_a_name_may_begin_like_an_answer():
+    scene = picture(thing("cup", 100), thing("no parking sign", 300), thing("parking sign", 500))
+    assert talk(scene, "the cup", "No parking sign")[-1].best == "1"
+
+
+def test_a_room_is_asked_about_in_its_own_words():
+    def solid(name, x, y, z, *size):
+        return SceneObject(name, position=(x, y, z), size=size)
+
+    table, cups = (
+        solid("table", 0, 0, 0.4, 1, 1, 0.8),
+        [solid("cup", x, 0, z, 0.1, 0.1, 0.1) for x, z in ((0, 0.85), (3, 0.05))],
+    )
+    *asked, last = play(Scene([table, *cups]), "the cup", lambda turn, _: answer_for(turn, "1"))
+    assert "on the table" in asked[0].question
+    assert (last.status, last.best) == ("likely", "1")
+
+
 def test_words_that_cannot_be_checked_are_named_and_change_nothing():
     first, second = talk(ROW, "the cup", "the striped one")
     assert second.unchecked == ["striped"]

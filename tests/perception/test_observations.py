@@ -132,3 +132,11 @@ def test_what_is_meant_may_have_been_missed(face_value):
     """With n missed cups, each of the 1 + n is as likely."""
     found = deixis.ground(table([cup("a", 50, score=1.0)]), "the cup", calibration=face_value(missed=1.0))
     assert found.probabilities["a"] == pytest.approx(1 - math.exp(-1), abs=0.05)
+
+
+def test_a_sentence_of_ours_finds_its_object_however_doubtful_the_rest(face_value):
+    """In most worlds another cup is the third."""
+    scene = table([cup(id, 20 + 70 * id, score=0.55 if id < 3 else 1.0) for id in range(8)])
+    said = deixis.describe(scene, 2)
+    found = deixis.ground(scene, said.text, calibration=face_value())
+    assert (said.text, found.best, found.status) == ("the third cup from the left", "2", "unique")

@@ -17,7 +17,7 @@ from deixis.dialogue.belief import Belief
 from deixis.dialogue.replies import Reply, reply_to
 from deixis.dialogue.traits import name_for
 from deixis.dialogue.wording import capitalized, worded
-from deixis.dialogue.words import is_of_another_kind, is_weighed, noun_in, refine, request
+from deixis.dialogue.words import is_of_another_kind, is_weighed, may_name, opens_with_a_name, refine, request
 from deixis.english.sentence import write
 from deixis.errors import ExpressionError, InputError
 from deixis.language.families.attribute import Attribute
@@ -100,10 +100,14 @@ class Dialogue:
         if len(text) > LONGEST_TEXT:
             raise InputError(f"the text has {len(text):,} characters, but the limit is {LONGEST_TEXT:,}")
         reply, last = reply_to(self._offered, text), self._last
+        if reply.act and (reply.rest or not self._pending) and opens_with_a_name(self._belief, text):
+            reply = Reply(rest=text.lower())  # "no parking sign"
         if reply.act == "restart":
             self._last = self._request(reply.rest)
-        elif last is None or last.best is None:
-            self._last = self._request(text if reply.rest or reply.act == "other" else "")
+        elif last is None or (last.best is None and (reply.rest or not reply.act)):
+            self._last = self._request(text if reply.rest else "")
+        elif last.best is None:
+            return last
         elif self._is_new(reply):
             self._last = self._request(reply.rest)
         elif self._pending or reply.rest or reply.act in ("no", "other"):
@@ -132,12 +136,12 @@ class Dialogue:
         return float(true / (true + false)) if true + false > weights.sum() / 2 else None
 
     def _is_new(self, reply: Reply) -> bool:
-        """Once it is done, any noun begins anew. Until then, or in a correction, only another one does."""
+        """Once it is done, a noun or a strange word begins anew. In an answer, only another noun does."""
         if not reply.rest or reply.is_denial or (self._pending and reply.rest == self._requested):
             return False
-        if self._pending or reply.act in ("no", "other"):
+        if self._pending or reply.act:
             return is_of_another_kind(self._belief, reply.rest)
-        return noun_in(self._belief, reply.rest) is not None
+        return may_name(self._belief, reply.rest)
 
     def _request(self, text: str) -> Turn:
         belief, self._asked, self._requested = self._belief, [], reply_to((), text).rest

@@ -51,17 +51,30 @@ class DetectionBelief(Belief):
     def hear(self, text: str, among: Collection[str] | None = None) -> Heard:
         """Worlds that agree on all that the words speak of are heard once, with the detections' own boxes.
 
-        Past the heaviest of those, one hearing of the scores serves the rest.
+        One hearing of the scores serves all but the heaviest of those. It serves them too if it has a proof
+        that they would overturn, so that a sentence of ours always finds its object.
         """
         hearing, broad = self._hear_in(self._scored, text, among)
         program, weights = hearing.program or Program(), self.worlds()
+        as_scored = broad[self.who] * self.there
+        as_scored *= broad.sum() / as_scored.sum(0).clip(broad.sum() / 10 + 1e-30)
+        fits = as_scored.copy()
         kinds = np.unique(self._spoken_of(program, broad), axis=1, return_inverse=True)[1].ravel()
-        fits = broad[self.who] * self.there
-        fits *= broad.sum() / fits.sum(0).clip(broad.sum() / 10 + 1e-30)
         for kind in np.argsort(-np.bincount(kinds, weights), kind="stable")[:_MOST_HEARINGS].tolist():
             alike = kinds == kind
             chances = self._hear_in(self._likeliest(weights * alike), text, among)[1]
             fits[:, alike] = chances[self.who[:, alike]]
+        fits = self._by_labels(program, fits)
+        if hearing.proved is not None:
+            proved = self.places[self._scored.scene.objects[hearing.proved].id]
+            fits = fits if self._best(fits) == proved else self._by_labels(program, as_scored)
+            hearing = hearing._replace(proved=proved if self._best(fits) == proved else None)
+        return Heard(hearing, fits, UNMET)
+
+    def _best(self, fits: Floats) -> int:
+        return int(np.bincount(self.who.ravel(), (fits * self.worlds()).ravel())[: len(self.ids)].argmax())
+
+    def _by_labels(self, program: Program[Predicate], fits: Floats) -> Floats:
         own = [said for said, about in program.clauses if isinstance(said, Labelled) and about == (0,)]
         named, described = (
             np.all(
@@ -72,11 +85,7 @@ class DetectionBelief(Belief):
         # Nothing says where a missed object is, so one that the words fit is as likely as a detection.
         missed = named & described & (self.who == len(self.ids)) & bool(program.clauses)
         share = missed / (named & described).sum(0).clip(1)
-        if hearing.proved is not None:  # of the detections as given, and it stands if the worlds agree
-            meant = np.bincount(self.who.ravel(), (fits * weights).ravel()).argmax()
-            is_upheld = meant == self.places[self._scored.scene.objects[hearing.proved].id]
-            hearing = hearing._replace(proved=int(meant) if is_upheld else None)
-        return Heard(hearing, fits * np.where(described, 1, MISSAID) * (1 - share.sum(0)) + share, UNMET)
+        return np.asarray(fits * np.where(described, 1, MISSAID) * (1 - share.sum(0)) + share)
 
     def _possible(self, said: Predicate) -> Flags:
         return self.flags(self.view.truth(said).possible)

@@ -6,6 +6,7 @@ from deixis.dialogue.asking import alive
 from deixis.dialogue.belief import MISSAID, SLIP, STRAY, Belief
 from deixis.language.families.attribute import Attribute
 from deixis.language.families.noun import Noun
+from deixis.language.lexicon.wordlist import key
 from deixis.listening.hearing import Hearing, matches
 from deixis.listening.words import vocabulary
 from deixis.logic import bitset, members
@@ -20,6 +21,15 @@ def noun_in(belief: Belief, text: str) -> str | None:
     """Its own, as "next to the laptop" has none."""
     head = next((word for word in vocabulary(belief.view.labels).words(text) if word.role in _HEADS), None)
     return head.meaning if head and head.role == "noun" else None
+
+
+def may_name(belief: Belief, text: str) -> bool:
+    words = vocabulary(belief.view.labels).words(text)
+    return bool(noun_in(belief, text)) or any(word.role == "unknown" for word in words)
+
+
+def opens_with_a_name(belief: Belief, text: str) -> bool:
+    return any(f"{key(text)} ".startswith(f"{key(name)} ") for name in belief.view.labels.nouns)
 
 
 def request(belief: Belief, text: str) -> Hearing:
