@@ -114,6 +114,16 @@ def test_a_request_that_is_not_understood_does_not_repeat_the_last_object():
     assert [(turn.status, turn.best) for turn in turns] == [("unique", "0"), *[("no_match", None)] * 2]
 
 
+def test_corrections_bring_no_question_back():
+    dialogue = Dialogue(ROW, choices=False)
+    turns = [dialogue.say("the cup")]
+    while turns[-1].status != "no_match" and len(turns) < 30:
+        turns.append(dialogue.say("no" if turns[-1].done else "yes"))
+    asked = [turn.question for turn in turns if turn.question]
+    assert sum(turn.done for turn in turns) > 2
+    assert len(set(asked)) == len(asked)
+
+
 def test_a_name_may_begin_like_an_answer():
     scene = picture(thing("cup", 100), thing("no parking sign", 300), thing("parking sign", 500))
     assert talk(scene, "the cup", "No parking sign")[-1].best == "1"

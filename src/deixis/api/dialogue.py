@@ -89,6 +89,7 @@ class Dialogue:
         self._belief: Belief = belief_about(scene, checked, calibration)
         self._last: Turn | None = None
         self._asked: list[Asked] = []
+        self._corrected_at = 0  # patience begins anew there
         self._pending: Question = ()
         self._offered: list[str] = []
         self._requested: str = ""
@@ -126,9 +127,10 @@ class Dialogue:
         if word is None:
             return round(float(weights.sum()), 12)
         attribute, noun = lexicon.attributes.word(word), lexicon.nouns.word(word)
-        words = [*map(lexicon.attributes.word, belief.view.labels.attributes), *lexicon.attributes.known]
-        is_named = noun in map(lexicon.nouns.word, belief.view.labels.nouns)
-        is_noun = is_named or (attribute not in words and noun in lexicon.nouns.known)
+        labels = belief.view.presence.labels
+        words = {lexicon.attributes.word(one) for label in labels for one in label.attributes}
+        is_noun = noun in lexicon.nouns.known and attribute not in words | lexicon.attributes.known
+        is_noun |= any(noun == lexicon.nouns.word(label.name) for label in labels if label.name)
         certain, possible = map(
             belief.flags, belief.view.truth(Noun(noun) if is_noun else Attribute(attribute))
         )
@@ -145,6 +147,7 @@ class Dialogue:
 
     def _request(self, text: str) -> Turn:
         belief, self._asked, self._requested = self._belief, [], reply_to((), text).rest
+        self._corrected_at = 0
         if not text:
             belief.forget()
             return self._next([])
@@ -173,17 +176,18 @@ class Dialogue:
         if reply.rest:
             hearing, is_telling = refine(belief, reply.rest, reply.is_denial)
             unchecked, has_told = hearing.unchecked, has_told or is_telling
-        self._asked = (
-            [*self._asked, Asked(options, has_told)] if options else self._asked[-_MOST_PASSES + 1 :]
-        )
+        if options:
+            self._asked.append(Asked(options, has_told))
+        else:
+            self._corrected_at = len(self._asked)
         return self._next(unchecked)
 
     def _next(self, unchecked: list[str], must_ask: bool = False) -> Turn:
         belief, chances = self._belief, self._belief.chances()
         if chances.max() >= self._confidence and not must_ask:
             return self._end("no_match" if chances.argmax() == len(belief.ids) else "likely", unchecked)
-        passes = [not one.was_answered for one in self._asked[-_MOST_PASSES:]]
-        if len(self._asked) >= _MOST_QUESTIONS or sum(passes) == _MOST_PASSES:
+        passes = [not one.was_answered for one in self._asked[self._corrected_at :]]
+        if len(passes) >= _MOST_QUESTIONS or sum(passes[-_MOST_PASSES:]) == _MOST_PASSES:
             return self._end("ambiguous", unchecked, gives_up=True)
         running, doubt = bitset(alive(belief)), 1 - max(self._confidence, chances.max())
         for options in questions(belief, self._asked, _LEAST_BITS * doubt, self._choices):

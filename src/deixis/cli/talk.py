@@ -39,6 +39,8 @@ def talk(
     reader: shared.Reader,
 ) -> None:
     """Find out which object you mean, by asking. It reads a line and answers it, until the input ends."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed, and that is where requests are read from")
     chosen = shared.pick_scene(by_id(reader.open(input)).values(), scene, input)
     dialogue = deixis.Dialogue(
         chosen,
