@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Literal, Unpack
 
 import numpy as np
@@ -13,7 +12,6 @@ from deixis.api.grounding import LIKELY
 from deixis.api.options import HIGHEST_CONFIDENCE, MeaningKeywords, Options, as_scene
 from deixis.api.speaker import objects_named
 from deixis.dialogue.asking import Asked, Question, alive, questions
-from deixis.dialogue.belief import Belief
 from deixis.dialogue.replies import Reply, reply_to
 from deixis.dialogue.traits import name_for
 from deixis.dialogue.wording import capitalized, worded
@@ -77,22 +75,20 @@ class Dialogue:
         **options: Unpack[DialogueKeywords],
     ) -> None:
         checked = Options.of(options, DialogueKeywords)
-        if not (isinstance(confidence, Real) and 0.5 < confidence <= HIGHEST_CONFIDENCE):
+        if not (isinstance(confidence, float) and 0.5 < confidence <= HIGHEST_CONFIDENCE):
             raise InputError(
                 f"--confidence must be above 0.5 and {HIGHEST_CONFIDENCE} at most, not {confidence!r}"
             )
         if checked.language != "natural":
             raise InputError("a dialogue is in the natural language only")
-        self._scene: Scene = as_scene(scene)
-        self._confidence: float = confidence
-        self._choices: bool = choices
-        self._belief: Belief = belief_about(scene, checked, calibration)
+        self._scene, self._confidence, self._choices = as_scene(scene), confidence, choices
+        self._belief = belief_about(scene, checked, calibration)
         self._last: Turn | None = None
         self._asked: list[Asked] = []
         self._corrected_at = 0  # patience begins anew there
         self._pending: Question = ()
         self._offered: list[str] = []
-        self._requested: str = ""
+        self._requested = ""
 
     def say(self, text: str) -> Turn:
         """A request, an answer or a correction, in any words."""
