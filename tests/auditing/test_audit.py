@@ -158,3 +158,7 @@ def test_the_command_keeps_its_input_and_asks_for_labels(command):
 def test_refcocos_folder_is_its_own_labels(command, records):
     export(records[:1], "refs", to="refcoco", scenes=KITCHEN)
     assert command("audit refs")[:2] == (0, "1 sentence: 1 fine (1 proved)\n")
+
+
+def test_a_count_without_a_side_does_not_stop_the_audit():
+    assert not audited("top third from left banana", "left").proved

@@ -61,7 +61,7 @@ class _Parser:
         named = [word for word in words if word.role != "verb"] or words
         name = named[-1].meaning if named else ""
         if side:
-            name, words = _SIDE_LINKS.get(side.sides[-1], "near"), side.words + words
+            name, words = _SIDE_LINKS.get(side.sides[-1] if side.sides else "", "near"), side.words + words
         link = Link(name, [], words, side.number if side else 1, self.is_negated)
         if name == "without":
             link.name, link.is_negated = "with", True
