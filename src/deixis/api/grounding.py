@@ -7,9 +7,10 @@ from typing import Any, Literal, Unpack
 
 from deixis.api.believing import belief_about
 from deixis.api.options import MeaningKeywords, Options, as_scene
+from deixis.api.weighing import Crops, heard_with, weighed
 from deixis.dialogue.belief import Belief
 from deixis.language.view import View
-from deixis.listening import Hearing, hear
+from deixis.listening import Hearing
 from deixis.scene import Scene
 
 LIKELY = 0.75
@@ -39,22 +40,25 @@ def ground(
     text: str,
     *,
     calibration: str | os.PathLike[str] | None = None,
+    crops: Crops | None = None,
     **options: Unpack[MeaningKeywords],
 ) -> Grounding:
     """The object that some English most likely means. No wording raises an error; a text too long does.
 
     On detections the words are weighed in the worlds that the scores and a `calibration` allow.
+    `crops`, such as a `deixis.perception.CropScorer`, weighs the unchecked words against the picture.
     """
     belief = _warm_belief(as_scene(scene), Options.of(options, MeaningKeywords), calibration)
     if belief.view.draws is None:
-        return grounded(belief.view, text)
+        return grounded(belief.view, text, crops)
     belief, heard = copy.copy(belief), belief.hear(text)
     belief.start(heard.fits, heard.of_nobody)
-    return summary(belief.view, heard.hearing._replace(chances=belief.chances()[:-1]))
+    hearing = heard.hearing._replace(chances=belief.chances()[:-1])
+    return summary(belief.view, weighed(crops, belief.view, hearing))
 
 
-def grounded(view: View, text: str) -> Grounding:
-    return summary(view, hear(view, text))
+def grounded(view: View, text: str, crops: Crops | None = None) -> Grounding:
+    return summary(view, heard_with(crops, view, text))
 
 
 def summary(view: View, heard: Hearing) -> Grounding:

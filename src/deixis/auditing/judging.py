@@ -8,6 +8,7 @@ from deixis.api.grounding import LIKELY, Grounding, summary
 from deixis.api.options import Options
 from deixis.api.resolving import Matches, matches
 from deixis.api.speaker import objects_named
+from deixis.api.weighing import Crops, heard_with
 from deixis.auditing.audited import Audited, Outcome
 from deixis.english.phrasebook import Others
 from deixis.errors import ExpressionError, InputError
@@ -57,8 +58,8 @@ def _about(sentence: Sentence, scene: Scene | None, targets: list[str]) -> dict[
 class Judge:
     """Of the sentences of one scene. `others` gives the words of the other scenes."""
 
-    def __init__(self, scene: Scene, options: Options, others: Others) -> None:
-        self._scene, self._options, self._others = scene, options, others
+    def __init__(self, scene: Scene, options: Options, others: Others, crops: Crops | None = None) -> None:
+        self._scene, self._options, self._others, self._crops = scene, options, others, crops
         self._view = options.view(scene)
         self._names = {member.id: member.name or OBJECT for member in scene.objects}
         self._shares: dict[str, dict[str, float]] = {}
@@ -70,7 +71,7 @@ class Judge:
             return Audited(**about, **_of_none_or_several(targets, self._exactly(sentence.text)).fields())
         (target,) = targets
         try:
-            heard = hear(self._view, sentence.text)
+            heard = heard_with(self._crops, self._view, sentence.text)
         except InputError as error:
             finding = _Finding("not_checkable", FAULT_RATE, str(error))
         else:

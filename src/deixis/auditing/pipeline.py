@@ -11,6 +11,7 @@ import msgspec
 
 from deixis.api.options import MeaningKeywords, Options, as_scene
 from deixis.api.resolving import labels_of
+from deixis.api.weighing import Crops
 from deixis.auditing.audited import Audited
 from deixis.auditing.finding import SceneFinder
 from deixis.auditing.judging import Judge, unmatched
@@ -41,18 +42,20 @@ def audit(
     *,
     fields: str | Mapping[str, str] | None = None,
     encoding: str | None = None,
+    crops: Crops | None = None,
     **options: Unpack[MeaningKeywords],
 ) -> Iterator[Audited]:
     """What holds of each sentence, the most suspect first. Those that match no scene or object come last.
 
     `sentences` is a file, RefCOCO's folder, or rows such as `{"scene": 1, "target": 4, "text": "left cup"}`.
     `fields` gives other names for those keys, as in `{"text": "utterance"}`, and `encoding` is the file's.
+    `crops` weighs unchecked words against the pictures, as in `ground`.
     """
     checked = Options.of(options, MeaningKeywords)
     if isinstance(scenes, str | os.PathLike):
         scenes = open_input(scenes)
     run = Audit(sentences, [scenes] if isinstance(scenes, Scene) else scenes, checked, fields, encoding)
-    return run.results()
+    return run.results(crops=crops)
 
 
 class Audit:
@@ -72,6 +75,7 @@ class Audit:
         self._ranked: Groups[int] = Groups()
         self._by_scene: Shelves[Sentence] = Shelves()
         self._notes: Counter[str] = Counter()
+        self._seen: dict[str, Scene] = {}
         self.count = self._unplaced = 0
         given = decoding(encoding).run(_filed, sentences, chosen_fields(fields))
         self._scenes = SceneFinder(options.watching_names(map(as_scene, scenes)))
@@ -91,13 +95,19 @@ class Audit:
                 boxed.append((sentence, id))
         self._conventions = conventions((sentence, self._scenes[id]) for sentence, id in boxed)
 
-    def results(self, advance: Callable[[int], None] = lambda count: None) -> Iterator[Audited]:
+    def look(self, looking: Callable[[Iterable[Scene]], Iterable[Scene]]) -> None:
+        """At the scenes that have sentences. Their targets are still sought among the labels."""
+        self._seen = {scene.id: scene for scene in looking(self._scenes[id] for id in self._by_scene.keys())}  # noqa: SIM118
+
+    def results(
+        self, advance: Callable[[int], None] = lambda count: None, crops: Crops | None = None
+    ) -> Iterator[Audited]:
         """All are judged before this returns. `advance` hears of each one that is."""
         advance(self._unplaced)
         others = labels_of(self._scenes, self._options)
         for id in self._by_scene.keys():  # noqa: SIM118
             scene = self._scenes[id]
-            judge = Judge(scene, self._options, others)
+            judge = Judge(self._seen.get(id, scene), self._options, others, crops)
             for sentence in self._by_scene[id]:
                 try:
                     targets = [] if sentence.negative else self._targets(sentence, scene)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -11,6 +12,7 @@ from typer import Option
 
 from deixis.auditing.audited import Audited, Outcome
 from deixis.cli import arguments as shared
+from deixis.cli import looking
 from deixis.cli.terminal import printable, progress, tell
 from deixis.errors import InputError
 from deixis.formats.guard import refuse_overwriting
@@ -44,6 +46,10 @@ def audit(
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
     show: Annotated[int, Option(metavar="N", min=0, help="How many of the most suspect to print.")] = 10,
+    look: looking.Look = False,
+    attributes: looking.Attributes = None,
+    cache: looking.Cache = None,
+    device: looking.Device = "cpu",
     json: shared.Json = False,
     quiet: Annotated[bool, Option("--quiet", "-q", help="Show no progress.")] = False,
     output: Annotated[
@@ -57,6 +63,7 @@ def audit(
     from deixis.auditing.pipeline import Audit
     from deixis.formats.sentences.reader import files_of
 
+    looking.refuse_without_look(look, attributes, cache)
     meaning = {"closed_world": closed_world, "config": config}
     options = Options.of(meaning | {"incomplete": shared.split_commas(incomplete)})
     files = files_of(sentences)
@@ -67,8 +74,10 @@ def audit(
     labels = reader.open(scenes or files[1])
     refuse_overwriting([output] if output else [], sentences, *files, config, more=labels.inputs())
     run = Audit(sentences, labels, options, fields, sentence_encoding)
+    if look:
+        run.look(partial(looking.looked_at, attributes=attributes, config=config, cache=cache, device=device))
     with progress("auditing", run.count, not quiet) as advance:
-        results = run.results(advance)
+        results = run.results(advance, looking.crop_scorer(look, cache, device))
     summary = _Summary(show)
     lines = (msgspec.json.encode(audited) + b"\n" for audited in summary.counting(results))
     if output:

@@ -8,6 +8,7 @@ from typer import Option
 from deixis.cli import arguments as shared
 from deixis.cli import looking
 from deixis.cli.perception import scenes_from_images
+from deixis.cli.terminal import tell
 from deixis.errors import InputError
 from deixis.formats.guard import refuse_overwriting
 
@@ -95,6 +96,12 @@ def describe(
     look: looking.Look = False,
     attributes: looking.Attributes = None,
     cache: looking.Cache = None,
+    propose: Annotated[
+        Path | None,
+        shared.PathOption(
+            metavar="FILE", help="Sentences from elsewhere: keep those that single out their object."
+        ),
+    ] = None,
     device: looking.Device = "cpu",
     jobs: Annotated[int | None, Option(metavar="N", help="Processes; by default one for each core.")] = None,
     scheduler: Annotated[
@@ -156,9 +163,11 @@ def describe(
     written = files_written(output) if output else []
     models = shared.model_files(network, detector)
     refuse_overwriting(
-        written, input, reader.images, reader.annotations, reader.names, config, calibration, *models
+        written, input, reader.images, reader.annotations, reader.names, config, calibration, propose, *models
     )
     looking.refuse_without_look(look, attributes, cache)
+    if propose and (confidence or options.language == "paper"):
+        raise InputError("--propose can't be joined with --confidence or --language paper")
     perceived = None
     if look:
         looking.refuse_pictures(input)
@@ -175,6 +184,13 @@ def describe(
             chosen, attributes, detector=detector, config=config, cache=cache, device=device
         )
         reading = Perceived(seen, reading.invalid)
+    proposals = None
+    if propose:
+        from deixis.auditing.proposing import Proposals
+
+        reading = Perceived(list(reading), reading.invalid)
+        proposals = Proposals(propose, reading, options, looking.crop_scorer(look, cache, device))
+        tell(proposals.summary())
     fingerprint = reading.fingerprint() if output else ""
     job = Job(
         reading,
@@ -182,10 +198,12 @@ def describe(
         options,
         workers,
         scheduler,
+        proposals.joined if proposals else None,
     )
     if output:
         how = reader.format, reader.images, *filter(None, [reader.columns, reader.encoding])
-        job.save(output, fingerprint, digest_of(options, scene, target, *how), resume)
+        proposed = [list(proposals.kept.items())] if proposals else []
+        job.save(output, fingerprint, digest_of(options, scene, target, *how, *proposed), resume)
     else:
         job.show(as_json=json)
 

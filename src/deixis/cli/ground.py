@@ -8,6 +8,7 @@ from typer import Argument
 
 import deixis
 from deixis.cli import arguments as shared
+from deixis.cli import looking
 from deixis.cli.terminal import printable
 from deixis.formats.shelves import by_id
 
@@ -24,16 +25,24 @@ def ground(
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
     calibration: shared.Calibration = None,
+    look: looking.Look = False,
+    attributes: looking.Attributes = None,
+    cache: looking.Cache = None,
+    device: looking.Device = "cpu",
     json: shared.Json = False,
     *,
     reader: shared.Reader,
 ) -> None:
     """Find the object that a person's words mean, with the chance of each."""
     from deixis.api.options import Options
+    from deixis.language.families.attribute import is_phrase
 
+    looking.refuse_without_look(look, attributes, cache)
     partly_labelled = shared.split_commas(incomplete)
     watch = Options.of({"incomplete": partly_labelled, "config": config}).watching_names
     chosen = shared.pick_scene(by_id(watch(reader.open(input))).values(), scene, input)
+    if look:
+        [chosen] = looking.looked_at([chosen], attributes, config=config, cache=cache, device=device)
     found = deixis.ground(
         chosen,
         text,
@@ -42,6 +51,7 @@ def ground(
         incomplete=partly_labelled,
         config=config,
         calibration=calibration,
+        crops=looking.crop_scorer(look, cache, device),
     )
     if json:
         print(dumps(asdict(found)))
@@ -54,11 +64,8 @@ def ground(
     for id, chance in list(found.probabilities.items())[:_MOST_SHOWN]:
         if chance >= _LEAST_SHOWN:
             member = chosen.objects[chosen.index(id)]
-            print(
-                printable(
-                    f"{chance:5.0%}  object {id}  {' '.join([*member.attributes, member.name or 'object'])}"
-                )
-            )
+            words = sorted([*member.attributes, member.name or "object"], key=is_phrase)
+            print(printable(f"{chance:5.0%}  object {id}  {' '.join(words)}"))
     if (rest := 1 - sum(found.probabilities.values())) >= _LEAST_SHOWN:
         print(f"{rest:5.0%}  none of these")
     if found.reading:

@@ -81,6 +81,10 @@ def refuse_without_look(is_looking: bool, attributes: list[str] | None, cache: P
         raise InputError(f"{'--attributes' if attributes else '--cache'} is for --look")
 
 
+def crop_scorer(is_looking: bool, cache: Path | None, device: str) -> "perception.CropScorer | None":
+    return perception.CropScorer(cache=cache, device=device) if is_looking else None
+
+
 def looked_at(scenes: Iterable[Scene], attributes: list[str] | None, **options: Any) -> list[Scene]:
     """With a bar, and a line on what was found."""
     labelled, seen = list(scenes), []

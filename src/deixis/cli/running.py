@@ -46,6 +46,7 @@ class Job:
     options: Options
     workers: int
     scheduler: str | None
+    amend: Callable[[list[Description]], list[Description]] | None = None
     started: float = field(default_factory=time.monotonic)
 
     def show(self, as_json: bool) -> None:
@@ -77,8 +78,13 @@ class Job:
         finish: Callable[[list[Description]], Lines] = table or as_json_lines
         if self.selection.keep is not None:
             finish = partial(about_one, self.selection.keep, finish)
+        parcels = batch.run(tasks, self.options, self.workers, finish, self.scheduler)
+        if self.amend:  # here, so that what it holds isn't sent with each parcel
+            parcels = map(
+                finish, map(self.amend, batch.run(tasks, self.options, self.workers, list, self.scheduler))
+            )
         with estimated_progress(done, bar) as update:
-            for lines, counts in batch.run(tasks, self.options, self.workers, finish, self.scheduler):
+            for lines, counts in parcels:
                 yield lines, counts
                 done += _objects(counts)
                 share = 1 if self.selection.is_complete else self.reading.fraction()

@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from deixis.perception.clevr.workshop import render, train_detector
+    from deixis.perception.crops import CropScorer
     from deixis.perception.looking import look
     from deixis.perception.mistakes.fitting import calibrate
     from deixis.perception.perceiving import perceive
 
-__all__ = ["calibrate", "look", "perceive", "render", "train_detector"]
+__all__ = ["CropScorer", "calibrate", "look", "perceive", "render", "train_detector"]
 
 # Imported when first used: `describe` asks this package about every input, and must start quickly.
 _MODULES = {
+    "CropScorer": "crops",
     "calibrate": "mistakes.fitting",
     "look": "looking",
     "perceive": "perceiving",

@@ -111,7 +111,7 @@ def color_features(sight: Sight, framed: Framed, index: int, crop: Floats, kind:
 
 def evidence(sight: Sight, crop: Floats, name: str, words: str) -> float:
     """How much better a crop fits its name with the words than without."""
-    phrase = f"{name} {words}" if is_phrase(words) else f"{words} {name}"
+    phrase = f"{name} {words}" if is_phrase(words) or words.count(" ") > 1 else f"{words} {name}"
     with_words, without = sight.texts([f"a photo of a {phrase}.", f"a photo of a {name}."]) @ crop
     return float(with_words - without)
 
