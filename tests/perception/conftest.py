@@ -2,10 +2,12 @@ import math
 
 import numpy as np
 import pytest
+from perception.looked import Models
 
 from deixis import Scene, SceneObject
 from deixis.cli import main
 from deixis.perception.mistakes.calibration import Calibration, Existence, Misses, Noise, Reading, Weights
+from deixis.perception.photos.sight import Sight
 
 
 @pytest.fixture
@@ -75,3 +77,13 @@ def simulated():
         return detections, truths
 
     return make
+
+
+@pytest.fixture
+def models(tmp_path, monkeypatch):
+    """Stands in for the networks, behind an empty cache."""
+    models = Models(tmp_path)
+    monkeypatch.setenv("DEIXIS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(Sight, "_detector", lambda _, name: models.detector(name))
+    monkeypatch.setattr(Sight, "load_embedder", lambda _: models)
+    return models

@@ -14,8 +14,8 @@ from deixis.language.lexicon.wordlist import Fit
 from deixis.perception.mistakes.evidence import boxes_of
 from deixis.perception.photos import clarity, looks
 from deixis.perception.photos.cache import Cache, default_folder
-from deixis.perception.photos.framing import Framed, photo_of
-from deixis.perception.photos.rivals import SURE, Sighting, compared
+from deixis.perception.photos.framing import SURE, Framed, photo_of
+from deixis.perception.photos.rivals import Sighting, compared
 from deixis.perception.photos.sight import COLORS, FIXED_CLASSES, OPEN_VOCABULARY, Photo, Sight
 from deixis.scene import MAX_OBJECTS, UNLABELLED, Scene, SceneObject, some_of
 

@@ -22,7 +22,7 @@ CLEVR = "clevr"
 WEAK = "+weak"
 """Ends a scene's `detector` where it has the weak detections too, since those take another calibration."""
 
-_STRONG, _RIVAL, _MOST_CROPS = 0.5, 0.1, 20
+_RIVAL, _MOST_CROPS = 0.1, 20
 
 Picture = str | os.PathLike[str] | Image.Image
 
@@ -149,7 +149,7 @@ def _colored(sight: Sight, scene: Scene, image: Image.Image) -> Scene:
     """With the colors of its strong detections and their rivals, but for people."""
     framed = Framed(scene, Photo(image), lexicon_with({}))
     scores = [member.score or 0 for member in scene.objects]
-    strong = [at for at in framed.single if scores[at] >= _STRONG]
+    strong = [at for at in framed.single if framed.is_solid(at)]
     chosen = [at for at in dict.fromkeys(strong + looks.to_tell_apart(framed)) if scores[at] >= _RIVAL]
     chosen = [at for at in chosen if not framed.is_person(at)][:_MOST_CROPS]
     return scene.replace(objects=looks.described(sight, framed, chosen))

@@ -192,5 +192,6 @@ def _without_scored_words(member: SceneObject) -> SceneObject:
         score=None,
         attributes=[word for word in member.attributes if word not in scored],
         maybe_attributes=[word for word in member.maybe_attributes if word not in scored],
+        not_attributes=[word for word in member.not_attributes if word not in scored],
         maybe_names=() if member.name_scores else member.maybe_names,
     )

@@ -18,6 +18,7 @@ from deixis.perception.photos.sight import Photo
 from deixis.scene import UNLABELLED, Scene
 
 MOST_ELONGATED = 50
+SURE = 0.5  # a detector's usual threshold, as scores are rescaled
 _SAME_SHAPE = 0.02
 _PEOPLE = frozenset("person people man woman boy girl child kid baby human player pedestrian face".split())
 
@@ -42,6 +43,11 @@ class Framed:
     def crop(self, index: int) -> Image.Image:
         return self.photo.image.crop(self.photo.whole_pixels(self.boxes[index]))
 
+    def is_solid(self, index: int) -> bool:
+        """Labelled, or strongly detected."""
+        member = self.scene.objects[index]
+        return member.doubt != UNLABELLED and (member.score is None or member.score >= SURE)
+
     def is_person(self, index: int) -> bool:
         name = self.names[index]
         return name.split()[-1] in _PEOPLE or self.lexicon.nouns.fit(name, "person") is Fit.YES
@@ -52,7 +58,7 @@ class Framed:
         over = [
             other
             for other in self.single
-            if self.scene.objects[other].doubt != UNLABELLED and (self.scene.objects[other].score or 1) >= 0.5
+            if self.is_solid(other)
             if sizes[other] < sizes[index]
             or (self.names[other] == self.names[index] and boxes[other, 3] > boxes[index, 3])
         ]

@@ -64,7 +64,7 @@ def to_tell_apart(framed: Framed) -> list[int]:
     """Those that can be spoken of and have a rival, and their rivals. A rarer name's come first."""
     objects, names, fit = framed.scene.objects, framed.names, framed.lexicon.nouns.fit
     tally, sizes = Counter(names), areas(framed.boxes)
-    spoken_of = [at for at in framed.single if not objects[at].doubt and (objects[at].score or 1) >= 0.5]
+    spoken_of = [at for at in framed.single if not objects[at].doubt and framed.is_solid(at)]
     chosen: dict[int, None] = {}
     for name in sorted({names[at] for at in spoken_of}, key=lambda name: (tally[name], name)):
         rivals = [at for at, other in enumerate(names) if fit(other, name) or name in objects[at].maybe_names]

@@ -8,11 +8,10 @@ import numpy as np
 from deixis.language.lexicon.wordlist import Fit
 from deixis.perception.boxes import areas, overlaps, shares_inside
 from deixis.perception.mistakes.evidence import boxes_of
-from deixis.perception.photos.framing import Framed
+from deixis.perception.photos.framing import SURE, Framed
 from deixis.scene import SceneObject
 
-# Of a detection's score, whose usual threshold is 0.5.
-_PLAUSIBLE, SURE = 0.25, 0.5
+_PLAUSIBLE = 0.25  # a small detection's score
 _LARGE = 0.015  # of the picture. A false rival costs a word, and a large one that is missed spoils a sentence
 _SAME_BOX, _OF_IT, _LOOSELY_OF_IT = 0.7, 0.5, 0.3  # IoU
 _INSIDE = 0.7  # the share of a part's box
