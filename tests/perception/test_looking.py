@@ -230,3 +230,13 @@ def test_a_confidence_doubts_a_color_that_was_ruled_out(models, face_value):
     ]
     record = deixis.describe(scene.replace(objects=cars), 0, confidence=0.6, calibration=face_value())
     assert (record.text, record.confidence) == ("the red car", pytest.approx(0.79, abs=0.06))
+
+
+def test_nothing_is_counted_by_a_model_s_word_or_called_small(models):
+    cars = [("car", LEFT, "red"), ("car", MIDDLE, "blue"), ("car", RIGHT, "red")]
+    looked = seen(
+        models.scene(*cars, ("car", (40, 20, 110, 80), "white"), ("car", (300, 20, 370, 80), "white"))
+    )
+    wordings = {"the rightmost red car", "the small car to the left"}
+    assert wordings <= set(said(looked.replace(looked=()), variants=40))
+    assert wordings.isdisjoint(said(looked, variants=40))

@@ -88,6 +88,12 @@ def adjectives(view: View, index: int) -> list[str]:
     return [word for word in words if attributes.is_sayable(word)]
 
 
+def sharp_adjectives(view: View, index: int) -> list[str]:
+    """Those to count by. A viewer and a model draw the line of "brown" in different places."""
+    words = adjectives(view, index)
+    return [word for word in words if word not in scored_words(view)] if view.scene.looked else words
+
+
 def is_phrase(word: str) -> bool:
     """Such as "in a red top" or "holding a cup"."""
     first, _, rest = word.partition(" ")

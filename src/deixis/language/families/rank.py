@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 from typing import ClassVar
 
-from deixis.language.families.attribute import adjectives, cost_of
+from deixis.language.families.attribute import cost_of, sharp_adjectives
 from deixis.language.families.noun import Noun
 from deixis.language.families.salience import countable, placed
 from deixis.language.lexicon.wordlist import ORDINALS
@@ -128,7 +128,7 @@ def classes(view: View, name: str) -> list[tuple[Kind, float]]:
         return [(Kind(name), 0.0)] * (countable(view, Kind(name)).possible.bit_count() > 1)
     wordings: dict[tuple[str, ...], float] = {(): 0}
     for index in members(view.named[name]):
-        for words in _subsets(sorted(adjectives(view, index)[:_CLASS_CHOICES])):
+        for words in _subsets(sorted(sharp_adjectives(view, index)[:_CLASS_CHOICES])):
             wordings[words] = sum([cost_of(view, word) for word in words])
     kinds = [(cost, "", words) for words, cost in wordings.items()]
     kinds += [
