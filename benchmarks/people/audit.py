@@ -5,16 +5,16 @@
 A tenth of the sentences get another target of the same name: any namesake, or one that people described too.
 The second is harder, since a random namesake is often a speck that nobody would speak of.
 `--tuning` takes the images that thresholds may be set on, in place of those held out.
-`--memory` audits 10,000 and 100,000 shuffled sentences instead, and gives the peak memory of each.
+`--memory` audits 25,000 and 100,000 shuffled sentences instead, and gives the peak memory of each.
 """
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -24,6 +24,12 @@ import deixis
 
 SETS = ("refcoco", "refcoco+", "refcocog")
 SWAPPED = 0.1
+MEASURED = """
+import os, subprocess, sys
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+print(f"{usage.ru_maxrss / 1024:.0f} MB at most, {usage.ru_utime + usage.ru_stime:.0f} CPU seconds")
+sys.exit(status != 0)
+"""
 
 
 def rows_of(data, name):
@@ -57,7 +63,9 @@ def relative_size(row, scenes):
 
 
 def score(rows, swapped, scenes):
-    found = list(deixis.audit(rows, scenes.values()))
+    start = time.process_time()
+    found = list(deixis.audit(rows, [scenes[id] for id in {row["scene"] for row in rows}]))
+    print(f"    {(time.process_time() - start) / len(rows) * 1000:.1f} CPU ms a sentence")
     top = round(SWAPPED * len(rows))
     by_size = sorted(rows, key=lambda row: relative_size(row, scenes))
     in_top = sum(one.id in swapped for one in found[:top]) / len(swapped)
@@ -71,17 +79,25 @@ def score(rows, swapped, scenes):
 
 
 def memory(data):
-    rows, chance = [row for name in SETS for row in rows_of(data, name)], random.Random(0)
+    """One sentence in twenty is a person's. The rest are our own, which are heard much faster."""
+    theirs = [row for row in rows_of(data, "refcoco") if not is_held_out(row["scene"])]
+    chance = random.Random(0)
+    records = deixis.describe_many(deixis.load(data / "refcoco/instances.json"), jobs=1)
+    ours = [
+        json.dumps({"scene": one.scene, "target": one.target, "text": one.text})
+        for one in records
+        if one.text
+    ]
     with tempfile.TemporaryDirectory() as folder:
-        for count in (10_000, 100_000):
-            with (path := Path(folder, "sentences.jsonl")).open("w") as file:
-                file.writelines(json.dumps(chance.choice(rows)) + "\n" for _ in range(count))
-            arguments = [path, "--scenes", data / "refcoco/instances.json", "-o", Path(folder, "audit.jsonl")]
-            child = subprocess.Popen([sys.executable, "-m", "deixis", "audit", *arguments, "--show", "0"])
-            usage = os.wait4(child.pid, 0)[2]
-            print(
-                f"{usage.ru_maxrss / 1024:.0f} MB at most, {usage.ru_utime + usage.ru_stime:.0f} CPU seconds"
+        for count in (25_000, 100_000):
+            lines = chance.choices(ours, k=count - count // 20) + list(
+                map(json.dumps, chance.sample(theirs, count // 20))
             )
+            (path := Path(folder, "sentences.jsonl")).write_text("\n".join(chance.sample(lines, count)))
+            arguments = [path, "--scenes", data / "refcoco/instances.json", "-o", Path(folder, "audit.jsonl")]
+            command = [sys.executable, "-m", "deixis", "audit", *arguments, "--show", "0"]
+            # From a small parent, since a child's peak starts at that of the process that it was forked from.
+            subprocess.run([sys.executable, "-c", MEASURED, *command], check=True)
 
 
 def main():
