@@ -16,6 +16,7 @@ PAGES = [
     "docs/reference/language.md",
     "docs/reference/rooms.md",
     "docs/guides/dialogue.md",
+    "docs/guides/audit.md",
 ]
 
 
