@@ -142,6 +142,11 @@ def test_the_viewer_is_a_landmark_like_any_other():
     assert fits(scene, "the box beside me") == "box2 box1?"
 
 
+def test_a_flat_thing_is_not_taller():
+    books = [thing("book1", 0, 0, (0.3, 0.2, 0.02)), thing("book2", 1, 0, (0.3, 0.2, 0.1))]
+    assert fits(Scene(books), "the taller book") == "book1? book2?"
+
+
 def test_a_point_is_not_higher_for_being_a_taller_things_centre():
     points = [SceneObject("can", position=(x, 0, z)) for x, z in ((0, 0.35), (3, 0.7))]
     assert fits(Scene(points, up=(0, 0, 1)), "the highest can") == "0? 1?"

@@ -20,7 +20,8 @@ from deixis.language.view import Form, Kind, Labels, Offer, Predicate, View
 from deixis.logic import Property
 from deixis.logic.worlds import Flags, Floats
 
-_TALLER, _LEAST_STEP = 1.2, 0.03  # a ratio of heights, and metres
+_TALLER = 1.2  # a ratio of heights
+_LEAST_STEP, _FLAT = 0.03, 0.25  # metres
 _LESSER_SURCHARGE, _FAR_SURCHARGE = 1.5, 0.5  # for "smallest", "shortest" and "lowest"; for "farthest"
 _SIDEWAYS = 0.2  # the share of the narrower's width by which two bearings differ
 _COMPARATIVE_SHARE = 0.98  # of the superlative's cost
@@ -71,7 +72,8 @@ class Size(Extreme, frozen=True):
         is_one = ~view.layout.is_group  # a group's members may be of any size up to its box's
         if axis == "height":
             least = np.maximum(room.heights * _TALLER, room.heights + _LEAST_STEP)
-            return np.asarray((least[:, None] < room.heights) & is_one)
+            is_flat = room.heights < np.minimum(_FLAT, room.lengths)  # a book isn't taller, but thicker
+            return np.asarray((least[:, None] < room.heights) & is_one & ~is_flat)
         faces = room.volumes / room.halves.min(1)
         return np.asarray(
             (room.volumes[:, None] * ratio < room.volumes) & (faces[:, None] * ratio**0.5 < faces) & is_one
