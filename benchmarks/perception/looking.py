@@ -12,7 +12,7 @@ from deixis.perception import look
 
 LARGE = 0.02  # of the picture
 VARIANTS = 10
-DRAWN = {"labels": 60, "look": 60, "looks": 50}
+DRAWN = {"labels": 60, "look": 120, "looks": 50}
 
 
 def is_large(member, scene):

@@ -233,10 +233,13 @@ def test_a_confidence_doubts_a_color_that_was_ruled_out(models, face_value):
 
 
 def test_nothing_is_counted_by_a_model_s_word_or_called_small(models):
-    cars = [("car", LEFT, "red"), ("car", MIDDLE, "blue"), ("car", RIGHT, "red")]
-    looked = seen(
-        models.scene(*cars, ("car", (40, 20, 110, 80), "white"), ("car", (300, 20, 370, 80), "white"))
-    )
-    wordings = {"the rightmost red car", "the small car to the left"}
-    assert wordings <= set(said(looked.replace(looked=()), variants=40))
-    assert wordings.isdisjoint(said(looked, variants=40))
+    cars = [("car", LEFT, "red"), ("car", MIDDLE, "red"), ("car", RIGHT, "blue")]
+    looked = seen(models.scene(*cars))
+    small = [
+        SceneObject("car", id=left, box=(left, 20, left + 60, 80), attributes=["white"])
+        for left in (100, 300)
+    ]
+    looked = looked.replace(objects=[*looked.objects, *small])
+    wordings = {"the leftmost red car", "the small car to the left"}
+    assert wordings <= set(said(looked.replace(looked=()), variants=40, max_vars=1))
+    assert wordings.isdisjoint(said(looked, variants=40, max_vars=1))
