@@ -53,7 +53,9 @@ def load_decisions(path: str | os.PathLike[str]) -> list[Decision]:
     with open_text(path) as file:
         content = file.read()
     try:
-        if (version := msgspec.json.decode(content, type=_Versioned).deixis_review) != REVIEW_FORMAT:
+        if (
+            version := msgspec.json.decode(content, type=_Versioned, strict=False).deixis_review
+        ) != REVIEW_FORMAT:
             raise InputError(
                 f"{path}: its format is {version}, and this release reads format {REVIEW_FORMAT}"
             )

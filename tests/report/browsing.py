@@ -31,6 +31,12 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def touch(page, selector):
+    """A tap on a phone, else a click. Playwright has no taps for a stock Firefox."""
+    can_tap = page.viewport_size == PHONE and page.context.browser.browser_type.name == "chromium"
+    (page.touchscreen.tap if can_tap else page.mouse.click)(*centre(page, selector))
+
+
 def settle(page):
     """Labels are placed once the layout is known."""
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
@@ -64,7 +70,11 @@ def is_in_sight(page, selector):
 
 
 def saved(page, path, save=lambda page: page.keyboard.press("s")):
-    with page.expect_download() as download:
-        save(page)
-    download.value.save_as(path)
-    return json.loads(path.read_text(encoding="utf-8"))
+    """The download is looked for on disk, since Playwright doesn't hear of a stock Firefox's."""
+    save(page)
+    for _ in range(400):
+        page.wait_for_timeout(50)
+        for file in page.context.browser.downloads.iterdir():
+            if file.suffix in ("", ".json") and file.read_bytes().endswith(b"]}\n"):
+                return json.loads(file.replace(path).read_text(encoding="utf-8"))
+    raise AssertionError("nothing was downloaded")

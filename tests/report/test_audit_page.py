@@ -4,7 +4,7 @@ import csv
 
 import msgspec
 import pytest
-from report.browsing import press
+from report.browsing import press, saved
 
 import deixis
 from deixis import InputWarning
@@ -33,10 +33,9 @@ def test_a_wrong_sentence_comes_first_and_is_replaced_by_the_proved_one(scenes, 
     assert "proved: it fits only cup 5" in page.locator(".facts").first.inner_text()
     press(page, "e")
     page.click("#choices button")
-    with page.expect_download() as download:
-        page.click("#save")
+    saved(page, tmp_path / "review.json")
     with pytest.warns(InputWarning):
-        export(audit, tmp_path / "out.csv", to="csv", scenes=scenes, review=download.value.path())
+        export(audit, tmp_path / "out.csv", to="csv", scenes=scenes, review=tmp_path / "review.json")
     rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
     assert [(row["text"], row["status"]) for row in rows] == [
         ("the middle cup", "unique"),

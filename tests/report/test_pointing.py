@@ -18,6 +18,7 @@ from report.browsing import (
     press,
     rectangles,
     settle,
+    touch,
 )
 
 import deixis
@@ -54,10 +55,6 @@ def yard(tmp_path_factory):
 
 def mark(id):
     return f'article:first-child .mark[data-id="{id}"]'
-
-
-def tap_or_click(page, x, y):
-    (page.touchscreen.tap if page.viewport_size == PHONE else page.mouse.click)(x, y)
 
 
 @SIZES
@@ -141,10 +138,10 @@ def test_every_box_of_a_stack_can_be_chosen(size, show):
     press(page, "j")
     found = []
     for _ in stack:
-        tap_or_click(page, *centre(page, ".mark"))
+        touch(page, ".mark")
         found += lit(page)[0]
     assert sorted(found) == ["bed", "pillow", "quilt"]
-    tap_or_click(page, *centre(page, '.stack [data-id="quilt"]'))
+    touch(page, '.stack [data-id="quilt"]')
     assert (lit(page)[0], chosen(page)) == (["quilt"], "0:quilt")
 
 

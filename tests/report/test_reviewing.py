@@ -5,7 +5,7 @@ import json
 
 import pytest
 from msgspec.structs import replace
-from report.browsing import LAPTOP, PHONE, chosen, is_in_sight, listed, press, saved
+from report.browsing import LAPTOP, PHONE, chosen, is_in_sight, listed, press, saved, touch
 from scipy.stats import binomtest
 
 import deixis
@@ -39,14 +39,15 @@ class Finger(Keys):
     size = PHONE
 
     def do(self, action):
-        self.page.tap(f"#{action}")
+        touch(self.page, f"#{action}")
 
     def pick(self, number):
-        self.page.tap(f"#choices button:nth-child({number})")
+        touch(self.page, f"#choices button:nth-child({number})")
 
     def write(self, text):
         self.page.fill("#typed", text)
-        self.page.tap("#keep")
+        assert self.page.is_disabled("#accept")
+        touch(self.page, "#keep")
 
 
 def rows_of(path):

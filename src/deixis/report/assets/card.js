@@ -19,7 +19,8 @@ class Card {
     const about = [this.scene.image, caption, this.scene.basis].filter(Boolean).join(" · ");
     const heading = element("h2", "", element("bdi", "", `Scene ${this.scene.id}`), element("small", "", about));
     const phrases = element("div", "phrases", this.stack, this.list, element("div", "detail", this.facts, this.loupe));
-    this.element = element("article", rows.length > 1 ? "" : "single", heading, this.picture.frame ?? this.picture.element, phrases);
+    const picture = this.picture.frame ?? this.picture.element;
+    this.element = element("article", rows.length > 1 ? "" : "single", heading, picture, phrases);
     this.listen();
   }
 
@@ -49,7 +50,11 @@ class Card {
     canvas.addEventListener("pointerdown", ({ pointerType }) => (this.reach = REACH[pointerType] ?? REACH.finger));
     canvas.addEventListener("click", (event) => this.click(event));
     for (const part of [canvas, this.list]) part.addEventListener("pointerleave", () => point(null));
-    this.picture.photo?.addEventListener("load", () => this.show(this.spot));
+    this.picture.photo?.addEventListener("load", () => this.enlarge());
+  }
+
+  enlarge() {
+    this.loupe.hidden = !this.picture.enlarge(this.loupe);
   }
 
   isAtLastClick({ pageX, pageY }) {
@@ -106,8 +111,11 @@ class Card {
   show(spot) {
     this.spot = spot;
     const { row, object } = spot ?? {};
-    this.picture.light(row ?? (spot ? { ...UNLIT, targets: [object] } : UNLIT));
-    this.loupe.hidden = !this.picture.enlarge(this.loupe);
+    const lit = row ?? (spot ? { ...UNLIT, targets: [object] } : UNLIT);
+    if (lit !== this.picture.lit) {
+      this.picture.light(lit);
+      this.enlarge();
+    }
     for (const [other, item] of this.items) item.classList.toggle("lit", other === row);
     const item = this.items.get(row);
     if (item) this.scrollTo(item);

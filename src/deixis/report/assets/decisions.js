@@ -21,6 +21,7 @@ function withStorage(use) {
 }
 
 function recallDecisions() {
+  if (!isKept) return; // then more are here than there
   withStorage(() => {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(`${STORED}on:`));
     decisions.clear();

@@ -12,7 +12,9 @@ function showDock() {
   const hint = "Choose a sentence or a box, or start.";
   byId("accept").firstChild.textContent = row ? "Accept" : "Start";
   byId("current").replaceChildren(...(row ? lineOf(row) : [element("span", "faint", hint)]));
-  for (const [id, { suits }] of Object.entries(ACTIONS)) byId(id).disabled = row ? !suits(row) : id !== "accept";
+  for (const [id, { suits }] of Object.entries(ACTIONS)) {
+    byId(id).disabled = isAsking() || (row ? !suits(row) : id !== "accept"); // Accept would lose what is being typed
+  }
   byId("undo").disabled = !steps.undo.length;
   byId("save").disabled = !decisions.size && !isUnsaved;
   byId("save").classList.toggle("unsaved", isUnsaved);
@@ -22,6 +24,7 @@ function showDock() {
   const sentences = listed.flat().filter((each) => each.text);
   const done = isSample ? (found?.judged ?? 0) : sentences.filter(decisionOn).length;
   byId("progress").textContent = `${grouped(done)} of ${grouped(sentences.length)} done${found ? ` · ${rateOf(found)}` : ""}`;
+  byId("progress").hidden = !sentences.length;
   byId("dock").style.setProperty("--done", done / (sentences.length || 1));
 }
 
@@ -59,9 +62,11 @@ function ask(title, choices, typing = null) {
   byId("asked").textContent = title;
   byId("choices").replaceChildren(...offers);
   byId("typing").hidden = !typing;
-  Object.assign(byId("typed"), { value: typing?.value ?? "", placeholder: typing?.hint ?? "", ariaLabel: typing?.hint });
+  const { value = "", hint = "" } = typing ?? {};
+  Object.assign(byId("typed"), { value, placeholder: hint, ariaLabel: hint, rows: choices.length ? 1 : 3 });
   byId("question").hidden = false;
   (offers[0] ?? byId("typed")).focus({ preventScroll: true });
+  showDock();
 }
 
 function closeQuestion() {

@@ -27,9 +27,9 @@ const DECISIONS = {
 
 function keysAt(target) {
   if (target === byId("search")) return { enter: MOVES.j, arrowdown: MOVES.j };
-  if (target === byId("typed")) return {};
+  if (target === byId("typed")) return { enter: () => byId("typing").requestSubmit() };
   if (isAsking()) {
-    const fields = [...byId("question").querySelectorAll("#choices button, #typing:not([hidden]) input")];
+    const fields = [...byId("question").querySelectorAll("#choices button, #typing:not([hidden]) textarea")];
     const move = (by) => () => fields.at((fields.indexOf(target) + by) % fields.length).focus();
     const numbered = question.choices.slice(0, 9).map(([, act], place) => [place + 1, act]);
     return { ...Object.fromEntries(numbered), j: move(1), k: move(-1), arrowdown: move(1), arrowup: move(-1) };

@@ -126,7 +126,7 @@ class Picture {
     const boxes = marks.map((mark) => mark.box.map((fraction, at) => fraction * size[at % 2]));
     const all = [Math.min, Math.min, Math.max, Math.max].map((outmost, at) => outmost(...boxes.map((box) => box[at])));
     const side = 1.5 * Math.max(all[2] - all[0], all[3] - all[1], 32);
-    if (!boxes.length || side > Math.min(...size) / 2) return false;
+    if (!boxes.length || side > Math.min(...size) / 3) return false;
     const [left, top] = centreOf(all).map((value, axis) => clamp(value - side / 2, 0, size[axis] - side));
     const [pen, scale] = [canvas.getContext("2d"), canvas.width / side];
     pen.drawImage(this.photo, left, top, side, side, 0, 0, canvas.width, canvas.width);
