@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -64,7 +66,16 @@ def _write(file: BinaryIO, pictures: Pictures, schema: pa.Schema) -> None:
     # A dictionary with room for a group's pictures stores each once, however many sentences it has.
     with parquet.ParquetWriter(file, schema, dictionary_pagesize_limit=2 * _GROUP_BYTES) as output:
         for rows in _groups(pictures):
-            output.write_table(pa.Table.from_pylist(rows, schema))
+            output.write_table(_table(rows, schema))
+
+
+def _table(rows: list[dict[str, Any]], schema: pa.Schema) -> pa.Table:
+    """The rows of one picture share its bytes, as one chunk that is repeated."""
+    column, chunks = schema.field("image"), []
+    for image, run in groupby(rows, itemgetter("image")):
+        chunks += [pa.array([image], column.type)] * len(list(run))
+    rest = pa.Table.from_pylist(rows, schema.remove(0))
+    return rest.add_column(0, column, pa.chunked_array(chunks))
 
 
 def _groups(pictures: Pictures) -> Iterator[list[dict[str, Any]]]:
