@@ -15,7 +15,7 @@ PAGES = [
     *[f"docs/guides/{name}.md" for name in ("describing", "training-set", "data-sets", "large-runs")],
     "docs/reference/language.md",
     "docs/reference/rooms.md",
-    "docs/guides/dialogue.md",
+    *[f"docs/guides/{name}.md" for name in ("listening", "dialogue", "robots")],
     "docs/guides/audit.md",
 ]
 

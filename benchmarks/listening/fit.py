@@ -36,7 +36,7 @@ ABSENT = 0.25
 NETWORKS, TEXT, HIDDEN, ASSOCIATIONS, MOST_MEMBERS = 4, 48, 64, 16, 16
 IS_NOT = [6, 13, 20, 27, 34, 38]
 _UNTURNABLE = re.compile(r"\d|clock|\b(?!left|right)(l[ef]\w?t|ri?[gh]+t|r[ig]{2}\w*|lef\w*|rt)\b")
-SHARPNESS = 0.92  # what made the chances best on the tuning part
+SHARPNESS = 0.85  # what made the chances best on the tuning part
 OPTIONS = Options.of({})
 
 
@@ -287,7 +287,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--device", default="cpu")
     given = parser.parse_args()
+    torch.set_default_device(given.device)
     torch.manual_seed(0)
     chosen = list(sentences(given.data, "training" if given.tuning else "fitting"))
     found = examples(chosen)
@@ -309,7 +311,7 @@ def save(own, tokens):
         credit=CREDIT,
         tokens=np.frombuffer("\n".join(tokens).encode(), np.uint8),
         sharpness=np.float32(SHARPNESS),
-        **{name: value.numpy().astype(np.float16) for name, value in own.items()},
+        **{name: value.cpu().numpy().astype(np.float16) for name, value in own.items()},
     )
     networks.weights.cache_clear()
 

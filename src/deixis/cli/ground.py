@@ -24,6 +24,7 @@ def ground(
     closed_world: shared.ClosedWorld = False,
     incomplete: shared.Incomplete = None,
     config: shared.Config = None,
+    viewer: shared.Viewer = None,
     calibration: shared.Calibration = None,
     look: looking.Look = False,
     attributes: looking.Attributes = None,
@@ -50,6 +51,7 @@ def ground(
         closed_world=closed_world,
         incomplete=partly_labelled,
         config=config,
+        viewer=viewer,
         calibration=calibration,
         crops=looking.crop_scorer(look, cache, device),
     )

@@ -14,6 +14,7 @@ from deixis.listening.words import Word
 from deixis.logic.worlds import Floats
 
 _IF_CERTAIN = 1.0
+_MOST_TO_STRANGERS = {False: 0.02, True: 0.12}  # in a picture, people may take a couch for a chair
 _LEAST_NONE, _TRUST = 0.012, 0.6
 _MEASURED = ("left", "right", "above", "under", "near", "nearest", "far", "farthest", "beside", "between")
 _LEAST_FOR_NETWORK, _MOST_NAMES, _MOST_MEMBERS = 0.03, 3, 40
@@ -40,10 +41,18 @@ class Chances:
                 features.head_features(self.view, phrase, self.words),
             )
             chances = networks.name_chances(*seen, self.gists * self.in_picture, self.names.vectors)
-            if phrase.head:
+            if phrase.head and not phrase.extras:
                 chances[:-1] *= self.names.favour(phrase.head.meaning, 2)
+            self._cap_strangers(chances[:-1], phrase)
             self._named[phrase.head] = chances / chances.sum()
         return self._named[phrase.head]
+
+    def _cap_strangers(self, chances: Floats, phrase: Phrase) -> None:
+        """A photo has a few names besides the one that was said. A room's fifty mustn't add up."""
+        is_tied, counts = self.names.tied(phrase), 1 if self.in_picture else self.names.of.sum(1)
+        tied, rest = (chances * counts) @ is_tied, (chances * counts) @ ~is_tied
+        if 0 < (most := _MOST_TO_STRANGERS[self.in_picture] * tied) < rest:
+            chances[~is_tied] *= most / rest
 
     def name_of(self, phrase: Phrase) -> str | None:
         chances = self.of_names(phrase)
@@ -62,19 +71,25 @@ class Chances:
     def of_objects(self, proofs: Floats) -> Floats:
         """`proofs` has the objects that the interpreter finds certain, and possible, in two rows."""
         by_labels, named = self.scorer.by_labels(self.subject), self.of_names(self.subject)
-        mass = named[:-1] @ (self.names.of * by_labels * (self.prior > 0)).max(1)
+        fits, is_tied = (self.names.of * by_labels * (self.prior > 0)).max(1), self.names.tied(self.subject)
+        if is_tied.any():  # where no cup is purple, "the purple cup" isn't some other thing
+            fits = np.minimum(fits, most := fits[is_tied].max())
+            by_labels = np.minimum(by_labels, most)
+        mass = named[:-1] @ fits
         if not mass:
             return 0 * by_labels
-        chances = sum([one.chance * self._plainly(one) for one in self.readings], 0 * by_labels)
+        chances = sum([one.chance * self._plainly(one, by_labels) for one in self.readings], 0 * by_labels)
         if self.in_picture:
             chances = self._as_people(chances, self.prior * by_labels, proofs)
         else:
             chances *= 1 + _IF_CERTAIN * proofs[0]
         return np.asarray(mass / (mass + max(named[-1], _LEAST_NONE)) * chances / chances.sum())
 
-    def _plainly(self, reading: Reading) -> Floats:
+    def _plainly(self, reading: Reading, by_labels: Floats) -> Floats:
         scorer, subject = self.scorer.viewed(reading.viewpoints), reading.subject
-        weights = self.names.spread(self.of_names(subject)[:-1]) * self.prior * scorer.by_labels(subject)
+        if subject.head != self.subject.head or subject.attributes != self.subject.attributes:
+            by_labels = scorer.by_labels(subject)
+        weights = self.names.spread(self.of_names(subject)[:-1]) * self.prior * by_labels
         by_links, by_places = scorer.by_places(subject, weights / max(weights.max(), 1e-300))
         self.best_fit = max(self.best_fit, (by_links * by_places)[weights >= weights.max() / 2].max())
         return np.asarray(weights * by_links * by_places)
@@ -111,7 +126,9 @@ class Chances:
         )
         fits = np.asarray(fits)[:, members]
         rows = np.vstack([np.log(fits / fits.max(1, keepdims=True)) / 2, fits, proofs[:, members]]).T
-        return np.hstack([rows, features.object_features(self.scorer, self.subject, members, weights)])
+        return np.hstack(
+            [rows, features.object_features(self.scorer, self.subject, self.gists, members, weights)]
+        )
 
 
 @derived

@@ -8,7 +8,7 @@ from deixis.listening.phrases import Phrase
 from deixis.listening.picture import Picture
 from deixis.listening.scoring import Scorer, likeliest, present
 from deixis.listening.space import step
-from deixis.listening.vectors import vector
+from deixis.listening.vectors import WIDTH, vector
 from deixis.listening.words import Word
 from deixis.logic.worlds import Floats, Indices
 
@@ -16,7 +16,7 @@ _TELLING = frozenset(
     "noun attribute unknown place link relation viewpoint not count ordinal frame viewer row".split()
 )
 _SOFTNESS = np.array([0.03] * 9 + [0.08] * 3)[:, None, None]
-_MOST_TO_OVERLAP = 300
+_MOST_TO_OVERLAP, _OF_BELONGINGS = 300, 64
 
 
 def name_features(view: View, phrase: Phrase) -> Floats:
@@ -86,8 +86,10 @@ def tokens(phrase: Phrase, words: list[Word]) -> list[str]:
     ]
 
 
-def object_features(scorer: Scorer, phrase: Phrase, members: Indices, weights: Floats) -> Floats:
-    """A row for each member: its box, how it stands among the others, and how to its first landmark."""
+def object_features(
+    scorer: Scorer, phrase: Phrase, gists: Floats, members: Indices, weights: Floats
+) -> Floats:
+    """A row for each member: its box, how it stands to the others and to a landmark, and what it has."""
     picture = scorer.space
     assert isinstance(picture, Picture)
     boxes, measures = (table[:, members] for table in _boxes(scorer.view, picture))
@@ -98,7 +100,25 @@ def object_features(scorer: Scorer, phrase: Phrase, members: Indices, weights: F
     offsets = measures - (measures @ own / own.sum())[:, None]
     spread = offsets / np.sqrt(offsets**2 @ own / own.sum() + 0.003)[:, None]
     ranks = np.log1p(ahead), np.log1p(np.maximum(own.sum() - own - ahead, 0)), spread.clip(-3, 3) / 2
-    return np.vstack([boxes, own, *ranks, _to_landmark(scorer, picture, phrase, members, weights)]).T
+    landmark, had = (
+        _to_landmark(scorer, picture, phrase, members, weights),
+        _belongings(scorer.view, picture)[members].T,
+    )
+    had = had - had.mean(1, keepdims=True)
+    return np.vstack(
+        [boxes, own, *ranks, landmark, 2 * gists.reshape(-1, WIDTH) @ had, 2 * had[:_OF_BELONGINGS]]
+    ).T
+
+
+@derived
+def _belongings(view: View, picture: Picture) -> Floats:
+    """For each object, a vector of the other things that lie on it, as a bat does on the batter."""
+    names, count = names_in(view), len(picture.size)
+    if count > _MOST_TO_OVERLAP:
+        return np.zeros((count, WIDTH))
+    inside, around = np.nan_to_num(picture.shares(np.arange(count)))
+    shares = np.maximum(around, 0.5 * inside) * (names.of.T @ names.of == 0)
+    return np.asarray(np.minimum(shares @ names.of.T, 1) @ names.vectors)
 
 
 def _to_landmark(

@@ -1,4 +1,4 @@
-"""Which way things most likely face, where the scene doesn't say. People go by fronts, but scans lack them."""
+"""Which way things most likely face, where the scene doesn't say. People go by fronts; scans lack them."""
 
 import numpy as np
 

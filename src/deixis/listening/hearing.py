@@ -9,6 +9,7 @@ from deixis.english.programs import read
 from deixis.english.reading import own_readings
 from deixis.errors import ExpressionError, InputError
 from deixis.language.families.noun import Noun
+from deixis.language.families.several import Several
 from deixis.language.view import Predicate, View
 from deixis.listening.chances import Chances
 from deixis.listening.meaning import Meaning
@@ -23,7 +24,7 @@ from deixis.text import as_seen
 
 LONGEST_TEXT = 2_000
 _MOST_STEPS = 200_000
-_IF_PROVED, _TO_NAMESAKES = 0.98, 0.7
+_IF_PROVED, _TO_NAMESAKES = 0.96, 0.45
 """How often people meant what their words were proved to fit, and how often another of its name if not."""
 _IF_REFUTED, _LOOSE_FIT = 0.12, 0.25
 """What is left of the chances when nothing can fit the words, unless something does loosely."""
@@ -131,6 +132,12 @@ def matches(view: View, program: Program[Predicate]) -> Matches:
         )
     except TooHardError:
         certain, possible = [], list(range(view.worlds.size))
+    if (
+        len(certain)
+        == len(possible)
+        < max([0, *[one.count for one, _ in program.clauses if isinstance(one, Several)]])
+    ):
+        return Matches([], [])  # "the two cups", where there is one
     return Matches(
         [at for at in certain if presence.solid >> at & 1],
         [at for at in possible if presence.present >> at & 1],

@@ -70,10 +70,10 @@ class Meaning:
         self._variables += 1
         certain = view.truth(Noun(head.meaning)).certain if head else 0
         noun = head.meaning if head and (certain or not name) else name or OBJECT
-        if head:
-            self._claims.append(([head], certain if is_subject else _ALL * bool(certain)))
+        is_named = certain if is_subject else _ALL * bool(certain)
+        for word in filter(None, [head, *phrase.echoes, phrase.count]):
+            self._claims.append(([word], is_named if word.role in ("noun", "unknown") else _ALL))
         self.is_exact &= not (head.is_plural and not phrase.count) if head else len(view.named) == 1
-        self._claims.append(([*phrase.echoes, *filter(None, [phrase.count])], _ALL))
         if phrase.count:
             is_picked = is_subject and bool(phrase.places or phrase.links)
             self.is_exact &= is_picked and certain.bit_count() == int(phrase.count.meaning)

@@ -13,7 +13,7 @@ from deixis.listening.cues import other_names
 from deixis.listening.phrases import Phrase
 from deixis.listening.vectors import Vector, vector
 from deixis.listening.words import Word
-from deixis.logic.worlds import Floats
+from deixis.logic.worlds import Flags, Floats
 
 TIES = ("is", "may be", "other name", "shares a word", "sounds alike", "is alike", "is not")
 """How a word may stand to a name."""
@@ -78,9 +78,15 @@ class Names:
         ]
         head = self._most([phrase.head] if phrase.head else [])
         is_named = head[:, :3].max(initial=0)
-        head[:, 1:3] *= 1 - _BESIDE_OWN * head[:, 0].max(initial=0)
+        head[:, 1:3] *= 1 - _BESIDE_OWN * head[:, 0].max(initial=0) * (1 - head[:, 3:4] / 2)
         rest = np.hstack([self._most(near), self._most(far)])
         return np.hstack([head, rest * is_named, rest * (1 - is_named), head[:, 3:] * is_named])
+
+    def tied(self, phrase: Phrase) -> Flags:
+        """The names that its own nouns may mean. None, if its head means none."""
+        if not phrase.head or not self.ties(phrase.head.meaning)[:, :3].any():
+            return np.zeros(len(self.names), np.bool_)
+        return np.asarray(self._most([phrase.head, *phrase.extras])[:, :3].any(1))
 
     def _most(self, words: Sequence[Word]) -> Floats:
         found = np.zeros((len(self.names), len(TIES)))

@@ -6,7 +6,7 @@ from deixis.listening.chunks import Chunk, IsHere, chunks, phrase_of
 from deixis.listening.phrases import Link, Phrase, Place, Reading
 from deixis.listening.words import Word
 
-_MOST_READINGS, _DEEPEST, _MOST_LINKS = 4, 2, 8
+_MOST_READINGS, _DEEPEST, _MOST_LINKS, _MOST_PLACES = 4, 2, 6, 3
 _SIDE_LINKS = {"left": "left", "right": "right", "front": "front", "back": "behind", "top": "on"}
 _SIDE_LINKS |= {"bottom": "under", "middle": "middle", "near": "nearest", "far": "farthest"}
 """What "the left of the bed" and the like say. Any other part of a thing, such as its end, is near it."""
@@ -47,7 +47,20 @@ class _Parser:
                 self.is_aside = False
             self.is_negated |= chunk.led_by("not")
             self._add(chunk, side)
+        if not self.subject.head and self.viewpoints:
+            self._take_from_view()
+        for whole in (self.subject, *[link.landmarks[0] for link in self.viewpoints]):
+            for phrase in whole.within():
+                del phrase.places[_MOST_PLACES:]  # the rest stay unchecked
         return Reading(self.subject, self.viewpoints, self.chance)
+
+    def _take_from_view(self) -> None:
+        """After "facing the three cabinets", "the left one" is one of those."""
+        seen = [one for link in self.viewpoints for one in link.landmarks[0].within() if one.head]
+        several = [one for one in seen if one.count or (one.head and one.head.is_plural)]
+        if several or (seen and self.subject.places and self.choose(0.5)):
+            source = (several or seen)[-1]
+            self.subject.take(Phrase(source.head, [], source.attributes, count=source.count))
 
     def choose(self, chance: float) -> bool:
         if self.chosen == len(self.choices):
@@ -70,12 +83,20 @@ class _Parser:
             self._about_viewer(chunk, link)
         elif chunk.has("it") and not chunk.is_thing and name and not is_viewpoint:
             self._about_it(chunk, link)
-        elif is_viewpoint and (self.is_aside or chunk.led_by("if", "stop") or not self.is_named):
+        elif (
+            is_viewpoint
+            and (self.is_aside or chunk.led_by("if", "stop") or not self.is_named)
+            and (chunk.is_thing or chunk.has("it"))
+        ):
             # One who stands in front of a thing faces it.
             stance = next(word.meaning for word in words if word.role == "viewpoint")
             self._viewpoint(chunk, link, "facing" if side else stance)
         elif not chunk.is_thing:
             self._describe(chunk)
+        elif name == "from" and not self.is_named and chunk.has("place") and self.subject.places:
+            # "Second from left cup".
+            self._describe(chunk._replace(body=[word for word in chunk.body if word.role == "place"]))
+            self._mention(Chunk([], [word for word in chunk.body if word.role != "place"]))
         elif name == "from" and not self.is_named and not self.subject.places:
             self._viewpoint(chunk, link, "at")
         elif name:
@@ -164,6 +185,8 @@ class _Parser:
     def _viewpoint(self, chunk: Chunk, link: Link, name: str) -> None:
         link.name, link.is_negated = name, False
         link.landmarks = [phrase_of(chunk.body, self.is_here)]
+        if not chunk.is_thing:  # "when facing it"
+            link.landmarks = self.path[-1][1].landmarks if self.path else [Phrase(self.subject.head)]
         self.viewpoints.append(link)
         self.path, self.is_aside = [], True
 
@@ -174,7 +197,17 @@ class _Parser:
             link.words[-1].meaning == "of" and bool(landmark.count) and not landmark.extras
         )
         is_piece = not own or not (own.role == "noun" or self.is_here(own))
-        if is_partitive and (not head or is_piece or head.meaning == (own and own.meaning)) and not self.path:
+        if self.is_aside and self.viewpoints and not self.is_named and link.name == "with":
+            link.landmarks = [landmark]
+            self.viewpoints[-1].landmarks[0].links.append(link)
+        elif self.is_aside and self.viewpoints and link.words[0].text in ("of", "from"):
+            is_from = link.words[0].text == "from"
+            if not is_from:  # "at the foot of the bed"
+                link.words = self.viewpoints.pop().words + link.words
+            self._viewpoint(chunk, link, "at" if is_from else "facing")
+        elif (
+            is_partitive and (not head or is_piece or head.meaning == (own and own.meaning)) and not self.path
+        ):
             # "The left of the two cups", "a slice of pizza".
             self.subject.extras += [own] if own and is_piece and head else []
             self.subject.head = head or own
@@ -182,11 +215,6 @@ class _Parser:
             self.subject.echoes += [word for word in link.words if word.role != "place"]
             self.subject.take(landmark)
             self.is_named = True
-        elif self.is_aside and self.viewpoints and link.words[0].text in ("of", "from"):
-            is_from = link.words[0].text == "from"
-            if not is_from:  # "at the foot of the bed"
-                link.words = self.viewpoints.pop().words + link.words
-            self._viewpoint(chunk, link, "at" if is_from else "facing")
         elif sum([len(phrase.links) for phrase in self.subject.within()]) < _MOST_LINKS:
             owner = self._owner(chunk, 0.8 if link.name == "of" else 0.45)
             if link.name == "from":

@@ -14,6 +14,7 @@ from deixis.logic.worlds import Floats, Indices
 _SIDES = {"left": (1, -1), "right": (1, 1), "front": (0, 1), "behind": (0, -1)}  # an axis, and a sign
 _OPPOSITES = {"left": "right", "bottom": "top", "far": "near", "back": "front", "small": "big"}
 _OPPOSITES |= {"short": "tall", "narrow": "long", "end": "middle"}
+_LOOKED_FROM = ("seat", "bed", "toilet", "door", "doorway", "doorframe", "frame", "stair")
 _STANDING_OFF = 3.0  # metres from what one faces
 _NOTICED, _NOTICED_RATIO = 0.08, 0.05  # metres; a log ratio
 
@@ -31,8 +32,9 @@ class Room(Space):
         if at is not None and facing is not None:
             eye = self._mean(self.places, at**4)
             return Room(self.view, eye, unit(self._mean(self.places, facing**4) - eye))
-        if at is not None:
+        if at is not None and of_kind(self.view, _LOOKED_FROM)[at.argmax()]:
             return Room(self.view, self._mean(self.places, at**4), unit(self._mean(fronts(self.view), at**4)))
+        facing = facing if at is None else at  # one who stands at a sink faces it
         return self if facing is None else Room(self.view, *self._facing(facing**4))
 
     def _facing(self, weights: Floats) -> tuple[Floats, Floats]:

@@ -61,7 +61,11 @@ class Vocabulary:
         for match in _TOKEN.finditer(text.replace("\u2019", "'").replace("_", " ")):
             tokens, is_guess = self._mended(key(match[0]))
             found += [Word("", "", token, *match.span(), is_guess=is_guess) for token in tokens]
-        return _unpossessed(self._settled(list(self._joined(found))))
+        words = list(self._joined(found))
+        for at, word in enumerate(words):
+            if word.role == "unknown" and (typed := key(text[word.start : word.end])) != word.text:
+                words[at] = word._replace(meaning=typed, text=typed)  # mending it didn't help
+        return _unpossessed(self._settled(words))
 
     def _mend(self, token: str) -> tuple[Tokens, bool]:
         """A word that isn't English becomes the nearest that matters here, or two that ran together."""
@@ -129,7 +133,7 @@ class Vocabulary:
                 is_colour = attributes.group(word.text) == "color" and (word.text,) not in self._own
                 if is_colour or after.role in ("noun", "one", "attribute"):
                     role, meaning = "attribute", attributes.word(word.text)
-            elif word.text in ("closest", "nearest") and after.role == "article":
+            elif word.text in ("closest", "nearest", "nearer") and after.role == "article":
                 role, meaning = "link", "nearest"
             if role != word.role:
                 words[at] = word._replace(role=role, meaning=meaning)
@@ -138,10 +142,16 @@ class Vocabulary:
 
 def _by_neighbours(word: Word, before: Word, after: Word) -> str:
     """The role of a word that has two."""
-    if word.text == "light" and after.role == "attribute":
+    if word.text == "light" and (after.role == "attribute" or after.text.startswith("colo")):
         return "unknown"
+    if word.text in ("open", "close", "clean", "empty") and after.role == "article":
+        return "command"
+    if word.role in ("noun", "unknown") and before.role in ("stop", "idle") and after.role == "article":
+        return "unknown"  # "water the flowers"
     if word.text == "right" and before.role in ("noun", "one", "is", "that") and after.role == "link":
         return word.role if after.meaning in ("of", "from", "with", "in", "on") else "idle"  # "right next to"
+    if word.text == "right" and before.role == "and" and after.text == "in":
+        return "idle"  # ", right in front of"
     if word.meaning == "far" and word.role == after.role == "place":
         return "idle" if after.meaning in ("left", "right", "top", "bottom", "back") else word.role
     return word.role
@@ -213,8 +223,10 @@ def _general(lexicon: Lexicon) -> dict[Tokens, _Entry]:
 
 @lru_cache(maxsize=8)
 def _general_words(lexicon: Lexicon) -> dict[str, None]:
-    """Cues first, so that a tie goes to them."""
-    return dict.fromkeys([token for said in (*cues(), *sorted(_general(lexicon))) for token in said])
+    """Those worth mending a typo to. Cues come first, so that a tie goes to them."""
+    table = _general(lexicon)
+    phrases = [said for said in (*cues(), *sorted(table)) if table[said].role not in ("idle", "if")]
+    return dict.fromkeys([token for said in phrases for token in said])
 
 
 vocabulary = lru_cache(maxsize=256)(Vocabulary)
