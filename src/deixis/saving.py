@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,3 +33,14 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def refuse_unwritable(path: Path) -> None:
+    """Before long work, and not after. A pipe isn't tried, since its reader would take that for the end."""
+    if path.is_dir() or path.is_file() or not path.exists():
+        with suppress(_TriedError), whole_file(path):
+            raise _TriedError
+
+
+class _TriedError(Exception):
+    pass

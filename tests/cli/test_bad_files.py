@@ -19,12 +19,25 @@ LINES = [
     "describe coco --method neural --network {} -o out",
     "describe yolo --names {} -o out",
     "describe coco/images --detector ./{}",
+    "describe coco --propose {}",
+    "describe coco --propose {} -o out",
+    *(f"ground {labels} cup" for labels in READING),
+    "ground coco cup --config {}",
+    "ground coco cup --calibration {}",
+    *(f"talk {labels}" for labels in READING),
+    "talk coco --config {}",
+    "talk coco --calibration {}",
+    "audit {} --scenes coco -o out",
+    "audit records.jsonl --scenes coco --config {} -o out",
+    *(f"look {labels} -o out.json" for labels in READING),
+    "look coco --config {} -o out.json",
     *(f"resolve {labels} cup" for labels in READING),
     "resolve coco cup --config {}",
     *(
         f"{start} {labels} {end}"
         for start, end in (
             ("check records.jsonl --scenes", ""),
+            ("audit records.jsonl --scenes", "-o out"),
             ("export records.jsonl --scenes", "--to mdetr -o out"),
             ("report records.jsonl --scenes", "-o out"),
             ("draw", "-o out"),
@@ -35,6 +48,7 @@ LINES = [
     "check records.jsonl --scenes coco --config {}",
     "export {} --to csv -o out",
     "export records.jsonl --exclude {} --to csv -o out",
+    "export records.jsonl --review {} --to csv -o out",
     "report {} --scenes coco -o out",
     "draw coco --records {} -o out",
     "draw coco --font {} -o out",
@@ -51,6 +65,12 @@ OUTPUTS = [
     "export records.jsonl --to csv -o {}",
     "export records.jsonl --to refcoco -o {}",
     "report records.jsonl --scenes coco -o {}",
+    "audit records.jsonl --scenes coco -o {}",
+    "look coco -o {}.json",
+    "look coco --cache {} -o out.json",
+    "describe coco --look --cache {}",
+    "ground coco cup --look --cache {}",
+    "audit records.jsonl --scenes coco --look --cache {}",
     "draw coco -o {}",
     "generate 2-1 -o {}.json",
     "perceive coco --detector clevr -o {}.json",
@@ -88,7 +108,7 @@ def assert_one_line(command, line, name):
     assert (status, output, len(errors)) == (2, "", 1), (name, message)
     assert errors[0].startswith("error: ")
     assert Path(name).parts[0] in errors[0]
-    assert not Path("out").exists()
+    assert not list(Path().glob("out*"))
 
 
 @pytest.mark.parametrize("line", LINES)
@@ -130,5 +150,5 @@ def test_every_place_that_takes_a_file_is_tried():
         for name, hint in get_type_hints(callback).items():
             if hint in (Path, Path | None, list[Path]):
                 before = (f"--{name}", "-o" if name == "output" else callback.__name__)
-                is_second = name == "truth"
-                assert any(f"{word} {{}}" in line for line in own for word in before + ("coco",) * is_second)
+                before += ("coco",) * (name == "truth")
+                assert any(f"{word} {{}}" in line for line in own for word in before), (callback, name)

@@ -16,7 +16,7 @@ from deixis.cli import looking
 from deixis.cli.terminal import printable, progress, tell
 from deixis.errors import InputError
 from deixis.formats.guard import refuse_overwriting
-from deixis.saving import whole_file
+from deixis.saving import refuse_unwritable, whole_file
 from deixis.scene import some_of
 
 _UNMATCHED_SHOWN = 5
@@ -74,6 +74,8 @@ def audit(
     labels = reader.open(scenes or files[1])
     refuse_overwriting([output] if output else [], sentences, *files, config, more=labels.inputs())
     run = Audit(sentences, labels, options, fields, sentence_encoding)
+    if output:
+        refuse_unwritable(output)
     if look:
         run.look(partial(looking.looked_at, attributes=attributes, config=config, cache=cache, device=device))
     with progress("auditing", run.count, not quiet) as advance:

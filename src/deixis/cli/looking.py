@@ -16,6 +16,7 @@ from deixis.errors import InputError
 from deixis.formats import save
 from deixis.formats.guard import refuse_overwriting
 from deixis.perception.files import is_images
+from deixis.saving import refuse_unwritable
 from deixis.scene import UNLABELLED, Scene
 
 Look = Annotated[
@@ -61,6 +62,7 @@ def look(
     reading = reader.open(input)
     models = shared.model_files(detector, colors)
     refuse_overwriting([output], config, *models, more=reading.inputs(), writes="scenes")
+    refuse_unwritable(output)
     choice = {} if colors is None else {"colors": None if colors.lower() == "none" else colors}
     scenes = looked_at(
         reading, attributes, detector=detector, config=config, cache=cache, device=device, **choice
