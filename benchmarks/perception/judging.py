@@ -1,7 +1,8 @@
 """A blind check of the sentences that looking.py drew.
 
-`ask` writes WORK/judge: unmarked pictures, and the sentences of all pools shuffled together. For each number, a
-judge gives the box of the object meant, or null if it can't be told, in WORK/judge/answers*.json. Then `score`.
+`ask` writes WORK/judge: unmarked pictures, and the sentences of all pools shuffled together. For each
+number, a judge gives the box of the object meant, or null if it can't be told, in WORK/judge/answers*.json.
+Then `score`.
 """
 
 import json
@@ -41,7 +42,7 @@ def verdict(asked, answer):
         return "can't be told"
     own, *others = overlaps(np.array([answer], float), np.array([asked["box"], *asked["rivals"]]))[0]
     centre = np.add(answer[:2], answer[2:]) / 2
-    is_on_it = own >= NEAR or all(asked["box"][:2] <= centre) and all(centre <= asked["box"][2:])
+    is_on_it = own >= NEAR or (all(asked["box"][:2] <= centre) and all(centre <= asked["box"][2:]))
     return "right" if is_on_it and own > max(others, default=0) else "another object"
 
 

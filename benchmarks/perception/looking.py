@@ -82,7 +82,7 @@ def sentences(sets, cache):
             varied = [one for one in varied if one.target in targets and uses_looks(one)]
             own += len({one.target for one in varied if has_own_look(one)})
             # An object's first with a look of its own, or else its first with a landmark's.
-            first = {one.target: one for one in sorted(varied[::-1], key=has_own_look)}
+            first = {one.target: one for one in [*varied[::-1], *filter(has_own_look, varied[::-1])]}
             pools["looks"] += [(scene, record) for record in first.values()]
             spare += [(scene, record) for record in varied if record is not first[record.target]]
     print("objects, by the model's doubt:", dict(doubts))

@@ -46,4 +46,4 @@ if __name__ == "__main__":
             times.append(measured(some, Path(folder)))
     for name, first in times[0].items():
         further = (times[1][name] - first) / (len(scenes) - 1)
-        print(f"{name:<26} {first:5.1f} s for one photo, and {further:.2f} s for each of {len(scenes) - 1} more")
+        print(f"{name:<26} {first:5.1f} s for one photo, {further:.2f} s for each of {len(scenes) - 1} more")

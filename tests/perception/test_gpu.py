@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 import deixis
 from deixis import Scene, SceneObject
-from deixis.perception import perceive, train_detector
+from deixis.perception import look, perceive, train_detector
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 DEVICES = "cpu", "cuda"
@@ -110,3 +110,15 @@ def test_an_open_vocabulary(drawn, models, monkeypatch, by_pipeline):
         monkeypatch.setattr("deixis.perception.photos.detector._ONE_QUERY_A_LABEL", ())
     options = {"labels": "mug, bowl", "colors": None}
     assert_alike(*(next(perceive(drawn.image_path, models / "open", **options, device=d)) for d in DEVICES))
+
+
+@pytest.mark.filterwarnings("ignore:labels that aren't names")
+def test_looking(drawn, models):
+    """An untrained detector would doubt any name, and what is in doubt gets no crop. A code isn't judged."""
+    coded = drawn.replace(objects=[SceneObject("c07", box=box) for box in BALLS.values()])
+    options = {"detector": models / "fixed", "colors": models / "colors", "attributes": "striped"}
+    here, there = (next(look(coded, **options, cache=models / device, device=device)) for device in DEVICES)
+    for one, other in zip(here.objects, there.objects, strict=True):
+        assert dict(other.attribute_scores).keys() == {"color", "striped"}
+        for (_, scores), (_, others) in zip(one.attribute_scores, other.attribute_scores, strict=True):
+            assert dict(others) == pytest.approx(dict(scores), abs=0.02)
