@@ -50,6 +50,16 @@ class Recheck:
                 self.left_out[stale.args[0]] += 1
                 self.first_fault = self.first_fault or f"record {record.id}: {stale.args[1]}"
 
+    def is_of_same_objects(self, record: Description) -> bool:
+        """Its picture, targets and landmarks are as they were. It is quick, and blind to a new rival."""
+        try:
+            scene = self._scene(record)
+        except _StaleError:
+            return False
+        members = {member.id: member for member in scene.objects}
+        mentioned = (*meant_by(record), *record.landmarks)
+        return not any(_differs(each, members.get(each.id), scene) for each in mentioned)
+
     def lines(self) -> list[str]:
         """For a person."""
         left_out = [f"left out: {count:,} {cause}" for cause, count in self.left_out.items()]

@@ -63,6 +63,31 @@ def test_parts_hold_every_scene_once_and_share_their_decisions(run, tmp_path):
     assert [page["sample"] for page in pages] == [[]] * 3
 
 
+def test_only_the_scenes_shown_and_changed_objects_are_proved_again(run, tmp_path):
+    twins = [SceneObject("cup", box=(0, 0, 50, 50)), SceneObject("cup", box=(60, 0, 110, 50))]
+    now = {each.id: each for each in MANY[:-1]}
+    for id in ("s1", "s20"):
+        now[id] = Scene(twins, id=id, image=now[id].image)
+    now["s21"] = Scene([SceneObject("dog", box=(0, 0, 50, 50))], id="s21", image=now["s21"].image)
+    with pytest.warns(deixis.InputWarning) as warned:
+        assert report(run, tmp_path / "a.html", scenes=now.values(), max_scenes=10, part=1) == 9
+    assert [str(each.message) for each in warned] == [
+        "left out: 1 whose sentence is now ambiguous",  # s1, and not s20
+        "left out: 1 whose sentence is now wrong",
+        "left out: 1 whose scene is gone",
+    ]
+    assert "22 of 22 objects described (100%), in 22 scenes" in (tmp_path / "a.html").read_text()
+
+
+def test_a_sample_passes_over_what_no_longer_holds(run, tmp_path):
+    now = [Scene([SceneObject("dog", box=(0, 0, 50, 50))], id="s0", image=MANY[0].image), *MANY[1:]]
+    with pytest.warns(deixis.InputWarning, match="24 whose sentence is now wrong"):
+        report(run, tmp_path / "a.html", scenes=now)
+    page = data_of(tmp_path / "a.html")
+    assert sorted(page["sample"]) == sorted(f"{each.id}:0" for each in MANY[1:])
+    assert (page["sentences"], page["isWhole"]) == (24, True)
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -58,7 +58,7 @@ def report(
     `seed` draws `sample` sentences of the whole run. Of more than `max_scenes`, the page shows theirs and
     others at random, unless it is to show `only` some scenes, one `part` of all, counted from 1, or those
     with the `least_sure` sentences. Its charts count every record.
-    Records that no longer hold of the scenes are left out, and counted in the page and in an `InputWarning`.
+    Records of its scenes that no longer hold are left out, and counted in the page and in an `InputWarning`.
     """
     only = [only] if isinstance(only, str | int) else only
     choice = Choice(max_scenes, sample, seed, map(str, only), part, least_sure)
@@ -71,16 +71,19 @@ def report(
     by_id = {scene.id: scene for scene in scenes}
     format = scenes.format if isinstance(scenes, Reading) else ""
     read = _rereadable(records, by_id)
-    summary, recheck, run = Summary(), Recheck(by_id, format), hashlib.sha256()
-    for record in recheck.current(_noting(read(), run.update)):
-        summary.add(record)
-        choice.add(record)
-    if not choice.total:
+    run = hashlib.sha256()  # names the run, under which a browser keeps its decisions
+    for record in read():
+        run.update(fingerprint(record).encode())
+        if record.scene in by_id:
+            choice.add(record)
+    chosen = choice.scenes() if choice.total else set()
+    summary, recheck = Summary(), Recheck(by_id, format)
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # they were given the first time
+        shown = _rechecked(read(), chosen, recheck, summary)
+    if not shown:
         why = f": {recheck.nothing_left()}" * bool(recheck.left_out)
         raise InputError(f"{place}there are no records to show{why}")
-    chosen = choice.scenes()
-    with warnings.catch_warnings(action="ignore", category=InputWarning):  # they were given the first time
-        shown = _by_scene([record for record in read() if record.scene in chosen], Recheck(by_id, format))
+    ids = {record.id for own in shown.values() for record, _ in own}
     for line in recheck.lines():
         warnings.warn(line, InputWarning, stacklevel=2)
     warn_of_outside(by_id[id] for id in shown)
@@ -92,12 +95,12 @@ def report(
             "title": title or "Descriptions",
             "format": REVIEW_FORMAT,
             "sentences": charts["sentences"] + charts["negatives"],
-            "sample": choice.sample(chosen),
+            "sample": [id for id in choice.sample(chosen) if id in ids],
             "order": "doubt" if least_sure or charts["audited"] else "scene",
-            "isWhole": len(shown) == choice.total,
+            "isWhole": len(shown) == len(summary.scenes),
             "scenes": [scene_entry(by_id[id], own) for id, own in shown.items()],
         },
-        total_scenes=choice.total,
+        total_scenes=len(summary.scenes),
         part=part,
         parts=choice.parts,
         longest_edit=LONGEST_EDIT,
@@ -126,17 +129,21 @@ def _rereadable(
     return lambda: held
 
 
-def _noting(records: Iterable[Description], note: Callable[[bytes], None]) -> Iterator[Description]:
-    """The fingerprints together name the run, under which a browser keeps its decisions."""
-    for record in records:
-        note(fingerprint(record).encode())
-        yield record
+def _rechecked(
+    records: Iterable[Description], chosen: set[str], recheck: Recheck, summary: Summary
+) -> dict[str, list[tuple[Description, str]]]:
+    """The chosen scenes' records as the labels now have them, with the fingerprints that an export will find.
 
-
-def _by_scene(stored: list[Description], recheck: Recheck) -> dict[str, list[tuple[Description, str]]]:
-    """Records as the labels now have them, each with the fingerprint that an export will find."""
-    fingerprints = {(record.id, record.text): fingerprint(record) for record in stored}
-    found: dict[str, list[tuple[Description, str]]] = {}
-    for record in recheck.current(stored):
-        found.setdefault(record.scene, []).append((record, fingerprints[record.id, record.text]))
-    return found
+    Proving a large run again takes longer than describing it, so the others are counted on trust,
+    unless their own objects have changed.
+    """
+    shown: dict[str, list[tuple[Description, str]]] = {}
+    for stored in records:
+        if stored.scene not in chosen and recheck.is_of_same_objects(stored):
+            summary.add(stored)
+            continue
+        for record in recheck.current([stored]):
+            summary.add(record)
+            if record.scene in chosen:
+                shown.setdefault(record.scene, []).append((record, fingerprint(stored)))
+    return shown

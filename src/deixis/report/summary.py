@@ -15,6 +15,7 @@ _MOST_RIVALS = 5
 
 class Summary:
     def __init__(self) -> None:
+        self.scenes: set[str] = set()
         self._seen: set[tuple[str, str]] = set()
         self._statuses: Counter[str] = Counter()
         self._targets: Counter[int] = Counter()
@@ -26,6 +27,7 @@ class Summary:
         self._sets = 0
 
     def add(self, record: Description) -> None:
+        self.scenes.add(record.scene)
         if isinstance(record, AuditedRecord):
             self._audited[record.audit.outcome.replace("_", " ")] += 1
         if record.status == "no_target":
