@@ -11,6 +11,7 @@ import deixis
 from deixis.auditing.records import AuditedRecord
 from deixis.description import Description, Landmark, in_pixels
 from deixis.errors import ExpressionError
+from deixis.formats.coded import calls_by_code, coded
 from deixis.scene import UNLABELLED, Scene, SceneObject
 from deixis.text import as_seen
 
@@ -122,7 +123,8 @@ class Recheck:
         if not is_same_picture(record, scene, may_be_stale=self._format == "voc"):
             fault = f"its picture is {record.image}, but in --scenes it is {scene.image}"
             raise _StaleError("whose scene has another picture", fault)
-        return scene
+        names = [record.name, *(each.name for each in record.landmarks)]
+        return coded(scene) if calls_by_code(names, scene) else scene
 
     def _refuse_unlikely(
         self, record: Description, verdict: "deixis.Verdict", members: Mapping[str, SceneObject]

@@ -163,10 +163,10 @@ def test_a_cvat_project(write, picture, read):
     scenes, warning = read(write("annotations.xml", f"{text}</annotations>").parent)
     assert [(each.id, each.split, each.video) for each in scenes] == [
         ("0", "train", None),
-        ("Validation/0", "val", None),
-        ("Validation/4/0", "val", None),
-        ("default/0", None, None),
-        ("night/0", "night", "road.mp4"),
+        ("annotations/0", "val", None),
+        ("annotations/Validation/0", "val", None),
+        ("annotations/default/0", None, None),
+        ("annotations/night/0", "night", "road.mp4"),
     ]
     assert ([each.image_path for each in scenes[:2]], warning) == (paths, "")
 

@@ -15,6 +15,7 @@ from deixis.description import Description
 from deixis.english.phrasebook import Others
 from deixis.english.programs import read
 from deixis.errors import ExpressionError, InputError
+from deixis.formats.coded import calls_by_code, coded
 from deixis.formats.shelves import by_id
 from deixis.language.presence import MARGINS
 from deixis.language.view import View
@@ -75,15 +76,17 @@ class Checker:
         return program_fields(read(expression, view, others), view)
 
     def _reading(self, record: Description) -> tuple[View, Others]:
-        setting = msgspec.json.encode([record.language, record.settings])
+        scene = self._scenes[record.scene]
+        is_coded = calls_by_code([record.name, *(each.name for each in record.landmarks)], scene)
+        setting = msgspec.json.encode([record.language, record.settings, is_coded])
         if setting not in self._setups:
-            checked = _options(record, self._given)
-            self._setups[setting] = checked, labels_of(self._scenes.values(), checked)
+            checked, every = _options(record, self._given), self._scenes.values()
+            self._setups[setting] = checked, labels_of(map(coded, every) if is_coded else every, checked)
         options, others = self._setups[setting]
-        if record.look and record.look.seen and not (scene := self._scenes[record.scene]).looked:
+        if record.look and record.look.seen and not scene.looked:
             return options.view(with_look(scene, record.look, options.lexicon)), others
         if self._last is None or self._last[0] != (setting, record.scene):
-            self._last = (setting, record.scene), options.view(self._scenes[record.scene])
+            self._last = (setting, record.scene), options.view(coded(scene) if is_coded else scene)
         return self._last[1], others
 
 

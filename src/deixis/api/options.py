@@ -12,6 +12,7 @@ from typing import Any, TypedDict
 import msgspec
 
 from deixis.errors import InputError
+from deixis.formats.coded import CODE, coded
 from deixis.language.config import ROOM_MARGINS, Config, ConfigSource, load_config
 from deixis.language.families import FAMILIES
 from deixis.language.families.spoken import Spoken
@@ -237,9 +238,14 @@ class Options:
         return True
 
     def watching_names(self, scenes: Iterable[Scene]) -> Iterator[Scene]:
-        return watching_names(scenes, self.lexicon.nouns, self.incomplete)
+        return watching_names(map(self._as_named, scenes), self.lexicon.nouns, self.incomplete)
+
+    def _as_named(self, scene: Scene) -> Scene:
+        """A class that is called incomplete by its code must be known by it."""
+        return coded(scene) if self.incomplete and any(map(CODE.fullmatch, self.incomplete)) else scene
 
     def view(self, scene: Scene) -> View:
+        scene = self._as_named(scene)
         if self.language == "paper":
             return PaperView(scene, self.view_settings)
         if self.is_room(scene):

@@ -1,7 +1,7 @@
 """From a sentence or a program to the objects that it fits."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Unpack
 
@@ -9,6 +9,7 @@ from deixis.api.options import MeaningKeywords, Options, as_scene
 from deixis.english.phrasebook import Others
 from deixis.english.programs import read
 from deixis.errors import ExpressionError
+from deixis.formats.coded import CODE, coded
 from deixis.language.families.several import Several
 from deixis.language.view import Labels, View
 from deixis.logic import certain_matches, possible_matches
@@ -39,7 +40,13 @@ def resolve(
     One with too many ways to try, as six objects in a dense scene may have, raises `ExpressionError`.
     """
     checked = Options.of(options, MeaningKeywords)
-    return matches(expression, checked.view(as_scene(scene)), labels_of(context, checked))
+    if not CODE.search(str(expression)):
+        return matches(expression, checked.view(as_scene(scene)), labels_of(context, checked))
+    known = context if isinstance(context, Collection) else list(context)
+    try:
+        return matches(expression, checked.view(as_scene(scene)), labels_of(known, checked))
+    except ExpressionError:  # the class may have been given its name
+        return matches(expression, checked.view(coded(scene)), labels_of(map(coded, known), checked))
 
 
 def labels_of(scenes: Iterable[Scene], options: Options) -> Others:

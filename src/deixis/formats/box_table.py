@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -11,7 +11,8 @@ import msgspec
 
 from deixis.errors import InputError
 from deixis.formats.appearance import appearance, is_about_labelling, is_about_looks
-from deixis.formats.class_codes import CODE, class_names, listings
+from deixis.formats.class_codes import class_names, listings
+from deixis.formats.coded import CODE
 from deixis.formats.files import is_whole_number
 from deixis.formats.pictures import is_picture
 from deixis.formats.scratch import Groups
@@ -53,7 +54,7 @@ def read(source: Source) -> Iterator[Scene]:
     key = next((meaning for meaning in ("scene", "image") if meaning in table.columns), None)
     scenes: Groups[str] = Groups()
     largest, has_extent, sizes_are_of_boxes = -math.inf, False, True
-    first_video = None
+    id_of = _scene_ids()
     name_of = _naming(source)
     for entry in _entries(table, source):
         name_of(entry)
@@ -61,10 +62,8 @@ def read(source: Source) -> Iterator[Scene]:
             with within("line", entry.line):
                 raise InputError(f"{table.headings[table.columns[key]]} is missing: give it in every row")
         id, video = entry.cells[key] if key else "", entry.cells.get("video")
-        if first_video is None:
-            first_video = video
-        is_frame_of_another = key == "scene" and video and video != first_video and id.isdecimal()
-        scenes.add(f"{video}/{id}" if is_frame_of_another else id, msgspec.msgpack.encode(entry))
+        is_frame = key == "scene" and id.isdecimal()
+        scenes.add(id_of(id, video) if is_frame and video else id, msgspec.msgpack.encode(entry))
         if entry.box:
             largest, has_extent = max(largest, *entry.box), has_extent or any(entry.box)
             sizes_are_of_boxes = sizes_are_of_boxes and _is_size_of_box(entry)
@@ -87,6 +86,19 @@ def read(source: Source) -> Iterator[Scene]:
             for entry in entries if sizes_are_of_boxes else ():
                 entry.size = None, None
             yield _scene(id or source.stem, entries, in_fractions, source)
+
+
+def _scene_ids() -> Callable[[str, str], str]:
+    """A frame's number is its id, unless an earlier video has used it."""
+    videos: Groups[str] = Groups()
+
+    @lru_cache(maxsize=1024)
+    def id_of(frame: str, video: str) -> str:
+        if (first := next(videos[frame], None)) is None:
+            videos.add(frame, video.encode())
+        return frame if first in (None, video.encode()) else f"{video}/{frame}"
+
+    return id_of
 
 
 def files_beside(source: Source) -> list[Path]:

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
+from deixis.formats.coded import CODE
 from deixis.formats.files import read_text
 from deixis.formats.packing import suffix_of
 from deixis.formats.source import within
 from deixis.formats.table.layout import DELIMITERS, rows_of
 from deixis.formats.yolo.config import is_stray_link, read_config
 
-CODE = re.compile(r"/[mg]/\w+")
 _LISTING = re.compile(r".*class.?descriptions?.*\.csv|classes\.csv", re.IGNORECASE)
 _PLACES = (".", "metadata", "../metadata", "..")
 

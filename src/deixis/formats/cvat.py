@@ -54,7 +54,7 @@ def read(source: Source) -> Iterator[Scene]:
                 task_of.cache_clear()
             elif element.tag == "image":
                 task = task_of(element.get("task_id"), element.get("subset"))
-                id = _own_id(element.get("id", str(images)), task, seen)
+                id = _own_id(element.get("id", str(images)), task, seen, source)
                 images += 1
                 with source.skippable("image", id):
                     yield _image(id, element, task, source)
@@ -77,11 +77,12 @@ def _task(heading: Element, id: str | None, subset: str | None) -> _Task:
     return _Task(id, subset or stated("subset"), video, (width, height))
 
 
-def _own_id(id: str, task: _Task, seen: SeenIds) -> str:
-    """An id that an earlier task has used gets the subset in front, and then the task's id too."""
-    fronts = [[], [task.subset or task.id], [task.subset, task.id]]
-    ids = ["/".join([*filter(None, front), id]) for front in fronts]
-    return next(filter(seen.add, ids), id)
+def _own_id(id: str, task: _Task, seen: SeenIds, source: Source) -> str:
+    """A used id gets the file's name in front, as stored records have it, then the subset and the task."""
+    if seen.add(id):
+        return id
+    front = [*filter(None, [source.prefix, task.subset, task.id])]
+    return next(filter(seen.add, ("/".join([*front[:count], id]) for count in (1, 2, 3))), id)
 
 
 def _image(id: str, image: Element, task: _Task, source: Source) -> Scene:
@@ -124,7 +125,7 @@ def _frames(frames: Groups[int], task: _Task, seen: SeenIds, source: Source) -> 
     video = task.video or (f"task {task.id}" if task.id else source.file_label or "video")
     near = source.folder / "images" / (task.subset or "")
     for frame in source.counted(frames.in_sorted_order(), len(frames)):
-        id = _own_id(str(frame), task, seen)
+        id = _own_id(str(frame), task, seen, source)
         with source.skippable("frame", id):
             shapes = list(frames[frame])
             check_object_count(len(shapes))

@@ -11,7 +11,6 @@ from types import ModuleType
 from deixis.errors import InputError, InputWarning
 from deixis.formats.bounds import Bounds
 from deixis.formats.outlines import Outlines
-from deixis.formats.packing import unpacked_name
 from deixis.formats.scratch import SeenIds
 from deixis.formats.source import Source, within
 from deixis.scene import Scene
@@ -168,16 +167,16 @@ class Reading:
                 before = self.count
                 try:
                     for scene in self._reader.read(source):
-                        yield scene if seen.add(scene.id) else self._renamed(scene, name, seen)
+                        yield scene if seen.add(scene.id) else self._renamed(scene, seen)
                 finally:
                     source.file_label = ""
                 if self.count == before:
                     source.note("files that yield no scene", name)
             self._before += self._current
 
-    def _renamed(self, scene: Scene, name: str, seen: SeenIds) -> Scene:
-        stem = unpacked_name(Path(name)).with_suffix("")
-        id = stem.as_posix() if scene.id == stem.name else f"{stem.as_posix()}/{scene.id}"
+    def _renamed(self, scene: Scene, seen: SeenIds) -> Scene:
+        prefix = self._source.prefix
+        id = prefix if scene.id == self._source.stem else f"{prefix}/{scene.id}"
         self._source.note("scenes whose id an earlier file uses, renamed", id)
         seen.add(id)
         return scene.replace(id=id)

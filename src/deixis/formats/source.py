@@ -179,6 +179,11 @@ class Source:
         """The name of the file being read, without its suffixes."""
         return unpacked_name(self.path).stem
 
+    @property
+    def prefix(self) -> str:
+        """What goes in front of a scene's id that is taken: the file's path in the input, as `stem` ends."""
+        return unpacked_name(Path(self.relative(self.path))).with_suffix("").as_posix()
+
     def skippable(self, *place: object) -> _Skippable:
         """`within`, around one whole scene: with `skip_invalid`, an error is listed and ends the block."""
         return _Skippable(self, place)

@@ -12,9 +12,11 @@ from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
 from deixis.formats.source import Source, within
 from deixis.formats.table.layout import looks_like_table
-from deixis.formats.yolo.config import NAME_LISTS
+from deixis.formats.yolo.config import NAME_LISTS, nearest_config
 from deixis.scene import some_of
 
+# Release 0.1.0 passed these over, and a folder that it read must give the same scenes.
+_LATER = frozenset({"label-studio", "via", "createml", "bdd100k", "dota", "mot", "kitti", "vla-3d", "ros"})
 _BROKEN = "broken"
 _SAMPLE = 20  # once this many files of one folder and suffix agree, the rest aren't opened twice
 
@@ -122,6 +124,8 @@ def _likeliest(found: dict[str, list[Path]], source: Source) -> str:
         found.pop("coco-results", None)
     if found.keys() & {"dota", "mot"} and all(suffix_of(path) != ".txt" for path in found.get("yolo", ())):
         found.pop("yolo", None)  # Roboflow puts a data.yaml beside DOTA's files
+    if any(_is_readable(kind, found[kind], source) for kind in found.keys() - _LATER):
+        found = {kind: paths for kind, paths in found.items() if kind not in _LATER}
     nearest = [kind for kind, paths in found.items() if any(path.parent == source.path for path in paths)]
     kinds = nearest or list(found)
     if len(kinds) > 1:
@@ -130,3 +134,8 @@ def _likeliest(found: dict[str, list[Path]], source: Source) -> str:
             f"holds labels in several formats, {listing}: name a file or subfolder, or use --format"
         )
     return kinds[0]
+
+
+def _is_readable(kind: str, paths: list[Path], source: Source) -> bool:
+    """Any list of numbers looks like YOLO's, which can't be read without class names."""
+    return kind != "yolo" or bool(source.names or nearest_config(paths[0].parent))

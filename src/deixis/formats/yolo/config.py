@@ -18,6 +18,7 @@ from deixis.formats.splits import split_of_file, usual_name
 CONFIG_SUFFIXES = (".yaml", ".yml", ".data")
 NAME_LISTS = ("classes.txt", "labels.txt", "names.txt", "_darknet.labels")
 _ORDER = ("train", "val", "test", "trainval")
+_STANDARD_KEYS = ("train", "val", "valid", "test")
 _NOT_SPLITS = frozenset({"path", "names", "nc", "download", "backup", "classes", "eval", "results"})
 _OUTSIDE = "are outside the data set: to allow them, give their file with --names"
 _LEVELS_UP = 2  # from labels/val or valid/labels to the data set's root
@@ -35,6 +36,8 @@ class Config:
     keypoint_values: int = 0
     names_path: Path | None = None
     """Where the names are, if `path` only points to them."""
+    standard: frozenset[str] = frozenset()
+    """The splits under Ultralytics' and Darknet's own keys."""
 
     @property
     def files(self) -> list[Path]:
@@ -56,9 +59,9 @@ def read_config(path: Path) -> Config:
     names_path = located(path.parent, names, Bounds(path.parent).holds) if isinstance(names, str) else None
     if isinstance(names, str) and not names_path and located(path.parent, names):
         raise InputError(f"its names, {names}, {_OUTSIDE}")
-    return Config(
-        path, _names(names, names_path), root, splits, other_paths, _keypoint_values(settings), names_path
-    )
+    standard = frozenset(entry for key in _STANDARD_KEYS for entry in _paths(key, settings.get(key)))
+    listed, keypoint_values = _names(names, names_path), _keypoint_values(settings)
+    return Config(path, listed, root, splits, other_paths, keypoint_values, names_path, standard)
 
 
 def _splits(settings: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:

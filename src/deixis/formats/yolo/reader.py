@@ -1,7 +1,9 @@
 """YOLO labels: a text file for each image, and a row for each box or polygon, in fractions of the image."""
 
+import copy
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +37,7 @@ class _Folder(NamedTuple):
 def read(source: Source) -> Iterator[Scene]:
     config = _config(source)
     files = label_files(source, config)
+    bare = _known_by_stem(files, config, source)
     keypoint_values = config.keypoint_values if config else 0
     if source.names:
         with within("--names", source.names):
@@ -44,12 +47,26 @@ def read(source: Source) -> Iterator[Scene]:
     for path in files:
         by_folder.setdefault(path.parent, []).append(path)
     folders = {folder: _folder(paths, config, source) for folder, paths in by_folder.items()}
-    stems = Counter(path.stem for path in files)
     for path in source.counted(files, len(files)):
         name = source.relative(path)
-        id = path.stem if stems[path.stem] == 1 else Path(name).with_suffix("").as_posix()
+        id = path.stem if path in bare else Path(name).with_suffix("").as_posix()
         with within("") if path == source.input else source.skippable(name):
             yield _scene(id, path, files[path], folders[path.parent], source)
+
+
+def _known_by_stem(files: Collection[Path], config: Config | None, source: Source) -> set[Path]:
+    """Those that have it to themselves. A split under a key such as `validation` takes no id from `train`."""
+    bare = _sole(files)
+    if len(bare) < len(files) and config and config.standard < {*config.splits, *config.other_paths}:
+        splits = {path: name for path, name in config.splits.items() if path in config.standard}
+        with suppress(InputError):
+            bare |= _sole(label_files(copy.copy(source), replace(config, splits=splits, other_paths={})))
+    return bare
+
+
+def _sole(files: Collection[Path]) -> set[Path]:
+    stems = Counter(path.stem for path in files)
+    return {path for path in files if stems[path.stem] == 1}
 
 
 def files_read(source: Source) -> list[Path]:
