@@ -1,5 +1,6 @@
 """A data set's own splits, and pictures that a random split must not part."""
 
+import json
 from collections import defaultdict
 
 import pytest
@@ -57,6 +58,9 @@ def test_keep_tells_of_a_leak(record, lines, tmp_path):
     [
         lambda source, copy: {"image": f"{'ab'[copy % 2]}/images/IMG_{source}_jpg.rf.{copy:032x}.jpg"},
         lambda source, copy: {"image": f"clip{source}_MP4-{copy:04}_jpg.rf.{copy:032x}.jpg"},
+        lambda source, copy: {"image": f"cam {source}_frame_{copy:04}.jpg"},
+        lambda source, copy: {"image": f"{source}-Frame{copy}_png.rf.{copy:032x}.jpg"},
+        lambda source, copy: {"image": f"frames/yard{source}.mp4_{copy}.png"},
         lambda source, copy: {"video": f"MOT17-{source}"},
     ],
 )
@@ -69,6 +73,43 @@ def test_kin_stay_together(fields, record, lines, tmp_path):
             splits_of[id.partition("-")[0]].add(split)
     assert [len(splits) for splits in splits_of.values()] == [1] * 60
     assert 90 < len(found["val"]) < 210
+
+
+def test_one_video_says_why_a_split_is_empty(record, lines, tmp_path):
+    given = [record(str(id), image=f"yard_frame_{id}.jpg") for id in range(40)]
+    assert dealt(given, tmp_path, lines, split="train=50,val=50")[1].notes[0] == (
+        "40 frames of a video or copies of a picture stay together, and count as 1 in the draw (yard)"
+    )
+
+
+@pytest.mark.parametrize("name", ["frame_{}.jpg", "mainframe_{}.jpg", "IMG_{}.jpg", "a_frame_{}_of_9.jpg"])
+def test_a_name_without_a_clip_is_dealt_singly(name, record, lines, tmp_path):
+    given = [record(str(id), image=name.format(id)) for id in range(40)]
+    found, done = dealt(given, tmp_path, lines, split="train=50,val=50")
+    assert min(map(len, found.values())) > 10
+    assert done.notes == []
+
+
+def test_cocos_video_ids(tmp_path):
+    ids = [7, "yard", -1, None]
+    images = [{"id": place, "file_name": f"{place}.jpg", "video_id": id} for place, id in enumerate(ids)]
+    annotations = [{"id": 1, "image_id": 0, "category_id": 1, "bbox": [0, 0, 50, 50]}]
+    labels = {"images": images, "annotations": annotations, "categories": [{"id": 1, "name": "cup"}]}
+    (tmp_path / "a.json").write_text(json.dumps(labels))
+    with pytest.warns(deixis.InputWarning, match="without objects"):
+        assert [each.video for each in deixis.load(tmp_path / "a.json")] == ["7", "yard", None, None]
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ({"trainer": "ms-swift"}, "train.jsonl"),
+        ({"trainer": "llama-factory", "model": "qwen3-vl"}, ": train"),
+    ],
+)
+def test_the_trainer_is_given_the_training_split(options, advice, record, tmp_path):
+    done = export([record(str(id)) for id in range(12)], tmp_path, split="val=50,train=50", **options)
+    assert done.notes[-1].endswith(advice)
 
 
 def test_other_pictures_fall_where_they_did_in_the_first_release(record, lines, tmp_path):

@@ -3,6 +3,7 @@
 import hashlib
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
@@ -12,10 +13,10 @@ from deixis.scene import some_of
 
 _EXAMPLE = "such as train=0.8,val=0.1,test=0.1"
 _USUAL = ("train", "val", "test")
-# Roboflow names each copy SOURCE_jpg.rf.HASH.jpg, and a video's frame CLIP_mp4-0012_jpg.rf.HASH.jpg.
-_ROBOFLOW = re.compile(
-    r"(?P<source>(?P<clip>.+_(?:mp4|mov|avi|mkv|webm))-\d+_[a-z]+|.+)\.rf\.[0-9a-z]{16,}(?:\.\w+)?",
-    re.IGNORECASE,
+_ROBOFLOW_COPY = re.compile(r"(.+)\.rf\.[0-9a-z]{16,}(?:\.\w+)?", re.IGNORECASE)  # desk_jpg.rf.HASH.jpg
+# yard_frame_12.jpg, yard.mp4_12.png, and Roboflow's yard_mp4-12_jpg.
+_FRAME = re.compile(
+    r"(?:(.+)[-_ .]frame|(.+[_.](?:mp4|mov|avi|mkv|webm)))[-_ .]*\d+(?:[_.][a-z]+)*", re.IGNORECASE
 )
 
 
@@ -28,11 +29,14 @@ class Splitter:
         self._seed = seed
         self._spellings: dict[str, str] = {}
         self._splits_of_kin: dict[str, set[str]] = {}
+        self._sizes_of_kin: Counter[str] = Counter()
 
     def split_of(self, picture: Picture) -> str | None:
         """None if splits are kept, and it came in none."""
         kin = _kin(picture)
         if not self._keeps:
+            if kin:
+                self._sizes_of_kin[kin] += 1
             return _drawn(kin or _key(picture), self._shares, self._seed)
         if not (own := picture.records[0].split):
             return None
@@ -48,6 +52,12 @@ class Splitter:
         return kept if self._keeps else list(self._shares)
 
     def notes(self, counts: Mapping[str, int]) -> Iterator[str]:
+        sizes = {kin: size for kin, size in self._sizes_of_kin.most_common() if size > 1}
+        if sizes and len(self._shares) > 1:
+            yield (
+                f"{sum(sizes.values()):,} frames of a video or copies of a picture stay together, "
+                f"and count as {len(sizes):,} in the draw ({some_of(list(sizes), 3)})"
+            )
         for name in self._shares:
             if not counts.get(name):
                 yield f"no image fell to {name}: there are too few for its share"
@@ -87,8 +97,10 @@ def _key(picture: Picture) -> str:
 
 def _kin(picture: Picture) -> str | None:
     """What it shares with pictures that are nearly the same: its video, or the source of its copies."""
-    copy = _ROBOFLOW.fullmatch(re.split(r"[/\\]", picture.described_as)[-1])
-    return picture.records[0].video or (copy["clip"] or copy["source"] if copy else None)
+    name = re.split(r"[/\\]", picture.described_as)[-1]
+    source = copy[1] if (copy := _ROBOFLOW_COPY.fullmatch(name)) else None
+    frame = _FRAME.fullmatch(source or name)
+    return picture.records[0].video or (frame[1] or frame[2] if frame else source)
 
 
 def _drawn(key: str, shares: Mapping[str, float], seed: int) -> str:

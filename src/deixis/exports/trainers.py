@@ -35,8 +35,9 @@ class Trainer(NamedTuple):
     """Then the splits other than train hold no negative or set."""
 
 
-def _first(plan: Plan) -> Path:
-    return next(iter(plan)).resolve()
+def _to_train_on(plan: Plan) -> Path:
+    """The training split's file, in whatever order the splits were typed. Without one, the first."""
+    return min(plan, key=lambda path: not (plan[path][1].split or "").lower().startswith("train")).resolve()
 
 
 def _folder(order: Order, trainer: str) -> Path:
@@ -57,8 +58,8 @@ def _llama_factory(order: Order) -> Plan:
 
 
 def _llama_factory_settings(order: Order, plan: Plan, _: Path | None) -> str:
-    first = next(iter(plan))
-    settings = f"dataset_dir: {first.parent.resolve()}, dataset: {llama_factory.name_of(first)}"
+    file = _to_train_on(plan)
+    settings = f"dataset_dir: {file.parent}, dataset: {llama_factory.name_of(file)}"
     if scale := order.preset and order.preset.scale:
         settings += f", image_min_pixels: {scale.fewest}, image_max_pixels: {scale.most}"
     return settings
@@ -67,7 +68,7 @@ def _llama_factory_settings(order: Order, plan: Plan, _: Path | None) -> str:
 def _qwen_settings(order: Order, plan: Plan, _: Path | None) -> str:
     scale = order.preset and order.preset.scale
     limits = f", and --min_pixels {scale.fewest} --max_pixels {scale.most}" if scale else ""
-    return f"annotation_path {_first(plan)} in its list of data sets{limits}"
+    return f"annotation_path {_to_train_on(plan)} in its list of data sets{limits}"
 
 
 def _mdetr(order: Order) -> Plan:
@@ -84,7 +85,7 @@ def _g_refer(order: Order) -> Plan:
 
 
 TRAINERS = {
-    "ms-swift": Trainer("swift", LAYOUTS["swift"], lambda _, plan, __: f"--dataset {_first(plan)}"),
+    "ms-swift": Trainer("swift", LAYOUTS["swift"], lambda _, plan, __: f"--dataset {_to_train_on(plan)}"),
     "llama-factory": Trainer(
         "chat",
         Layout(_llama_factory, Needs()),
@@ -108,7 +109,7 @@ TRAINERS = {
             flips="Ultralytics flips half of them unless fliplr=0",
         ),
         lambda _, plan, pictures: (
-            f"grounding_data with json_file={_first(plan)} and img_path={pictures or 'the pictures'}; "
+            f"grounding_data with json_file={_to_train_on(plan)} and img_path={pictures or 'FOLDER'}; "
             "and mosaic=0 scale=0 translate=0, since those move and cut off what sentences speak of"
         ),
         obeys_exif=True,
@@ -117,7 +118,7 @@ TRAINERS = {
     "open-groundingdino": Trainer(
         "odvg",
         LAYOUTS["odvg"],
-        lambda _, plan, __: f'"root": "/", "anno": "{_first(plan)}", "dataset_mode": "odvg"',
+        lambda _, plan, __: f'"root": "/", "anno": "{_to_train_on(plan)}", "dataset_mode": "odvg"',
         always_flips=True,
     ),
     "mdetr": Trainer(

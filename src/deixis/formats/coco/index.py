@@ -50,6 +50,12 @@ class Image(msgspec.Struct, gc=False):
     width: float | None = None
     height: float | None = None
     not_exhaustive_category_ids: tuple[Id, ...] = ()
+    video_id: Any = None
+
+    @property
+    def video(self) -> str | None:
+        """Sets for tracking give a still picture the id -1."""
+        return None if self.video_id in (None, "", -1) else str(self.video_id)
 
 
 class Category(msgspec.Struct):

@@ -31,6 +31,7 @@ def scenes(catalog: Catalog, boxes: Boxes, source: Source) -> Iterator[Scene]:
                 image.id,
                 _objects(boxes.take(str(image.id)), categories, source),
                 image=name,
+                video=image.video,
                 incomplete=[name for name in partly_labelled if name],
                 **source.picture(name, image.width, image.height),
             )
