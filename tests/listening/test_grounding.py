@@ -96,6 +96,117 @@ def test_what_fits_nothing(text):
     assert (found.status, found.best) == ("no_match", None)
 
 
+@pytest.mark.parametrize(
+    ("text", "best", "unchecked"),
+    [
+        ("put the left cup on the couch", "left", ["on the couch"]),
+        ("place the cup on the right next to the person", "right", ["next to the person"]),
+        ("move the left cup to the right of the laptop", "left", ["to the right of the laptop"]),
+        ("pick up the left cup and take it to the laptop", "left", ["to the laptop"]),
+        ("give the person the laptop", "laptop", ["the person"]),
+        ("the right cup, sorry, I mean the left one", "left", ["right"]),
+        ("the couch, no wait, the laptop", "laptop", ["couch"]),
+        ("I left my laptop", "laptop", ["left my"]),
+        ("the laptop's screen", "laptop", ["'s screen"]),
+        ("a photo of a laptop", "laptop", ["photo"]),
+        ("person 5", "person", ["5"]),
+        ("the laptop and the couch", "laptop", ["couch"]),
+        ("the top of the laptop", "laptop", []),
+        ("not the couch, the laptop", "laptop", []),
+        ("not the left cup, the laptop", "laptop", ["not the left cup"]),
+        ("the laptop instead of the couch", "laptop", []),
+    ],
+)
+def test_words_that_dont_describe_the_object_prove_nothing(text, best, unchecked):
+    found = deixis.ground(DESK, text)
+    assert (found.status, found.best, found.unchecked) == ("likely", best, unchecked)
+
+
+@pytest.mark.parametrize(
+    ("text", "best"),
+    [
+        ("bring the cup to the right of the laptop", "right"),
+        ("take the closest cup to the laptop", "middle"),
+        ("bring the left cup to me", "left"),
+        ("all right, get the left cup right away", "left"),
+    ],
+)
+def test_what_only_looks_like_an_aside(text, best):
+    found = deixis.ground(DESK, text)
+    assert (found.status, found.best) == ("unique", best)
+
+
+@pytest.mark.parametrize(
+    "text", ["the cup right there", "get the cup right now", "move the cup to the left", "bring back the cup"]
+)
+def test_a_place_that_isnt_the_objects(text):
+    found = deixis.ground(DESK, text)
+    assert (found.status, found.reading) == ("ambiguous", "noun:cup(z0)")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "not the laptop",
+        "anything but the laptop",
+        "don't grab the laptop",
+        "the thing that isn't a couch or a laptop",
+        "left of the laptop",
+    ],
+)
+def test_the_noun_that_isnt_meant(text):
+    found = deixis.ground(DESK, text)
+    assert found.status != "unique"
+    assert found.probabilities["laptop"] < 0.02
+
+
+def test_sizes_are_compared_with_a_landmark():
+    scene = picture(
+        thing("cup", 100, 240, 80, 80, attributes=["red"]),
+        thing("cup", 300, 240, 55, 55, attributes=["blue"]),
+        thing("cup", 500, 240, 120, 120, attributes=["blue"]),
+    )
+    assert deixis.ground(scene, "the cup smaller than the red one").best == "1"
+    assert deixis.ground(scene, "the cup that is bigger than the red cup").best == "2"
+    assert deixis.ground(scene, "the smallest mug").best == "1"
+    found = deixis.ground(scene, "the smaller of the two blue cups")
+    assert (found.status, found.best) == ("unique", "1")
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "best"),
+    [
+        (["white-king", "black-king", "black-knight"], "the king that isn't white", "1"),
+        (["white-king", "black-king", "black-knight"], "the white knight", None),
+        (["small-vehicle", "ship", "plane"], "the small vehicle", "0"),
+        (["Pepsi 500ml", "cola_330ml", "cola_330ml"], "the pepsi", "0"),
+        (["cola_zero_330ml", "cola_330ml", "cola_330ml"], "cola zero", "0"),
+        (["cola_330ml", "cola_zero_330ml"], "a cola", "0"),
+        (["Lay's Classic", "cola_330ml", "cola_330ml"], "the lays", "0"),
+        (["head & shoulders", "cola_330ml", "cola_330ml"], "head and shoulders", "0"),
+        (["Safety Vest", "Safety Vest", "NO-Safety Vest"], "the right vest", "1"),
+    ],
+)
+def test_names_of_several_words(names, text, best):
+    scene = picture(*[thing(name, 120 + 200 * at) for at, name in enumerate(names)])
+    assert deixis.ground(scene, text).best == best
+
+
+def test_who_lacks_something():
+    people = [thing("Person", x, 260, 120, 380) for x in (100, 320, 530)]
+    names = zip(["NO-Hardhat", "Hardhat", "Hardhat"], (100, 320, 530), strict=True)
+    scene = picture(*people, *[thing(name, x, 90, 50, 40) for name, x in names])
+    for text in ("the worker without a hard hat", "the person not wearing a helmet"):
+        assert deixis.ground(scene, text).probabilities["0"] > 0.6
+
+
+def test_materials():
+    scene = picture(thing("cube", 100, attributes=["metal"]), thing("cube", 300, attributes=["rubber"]))
+    assert deixis.ground(scene, "the cube made of metal").status == "unique"
+    found = deixis.ground(scene, "the shiny cube")
+    assert (found.best, found.unchecked) == ("0", ["shiny"])
+
+
 def test_labels_confirm_and_deny():
     scene = picture(thing("cup", 100, attributes=["blue"]), thing("cup", 300, attributes=["green"]))
     assert deixis.ground(scene, "hand me the green one").best == "1"
@@ -108,6 +219,7 @@ def test_a_place_counts_among_those_that_fit():
     colours = ["blue", "red", "red"]
     scene = picture(*[thing("cup", 100 + 200 * at, attributes=[colour]) for at, colour in enumerate(colours)])
     assert deixis.ground(scene, "get the red mug on the left").best == "1"
+    assert deixis.ground(scene, "the non-blue cup on the left").best == "1"
 
 
 def test_listed_relations_are_used():

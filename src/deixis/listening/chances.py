@@ -8,7 +8,7 @@ from deixis.listening.naming import names_in
 from deixis.listening.phrases import Phrase, Reading
 from deixis.listening.picture import Picture
 from deixis.listening.room import Room
-from deixis.listening.scoring import Scorer, present
+from deixis.listening.scoring import SIZE_LINKS, Scorer, present
 from deixis.listening.vectors import english
 from deixis.listening.words import Word
 from deixis.logic.worlds import Floats
@@ -43,6 +43,7 @@ class Chances:
             chances = networks.name_chances(*seen, self.gists * self.in_picture, self.names.vectors)
             if phrase.head and not phrase.extras:
                 chances[:-1] *= self.names.favour(phrase.head.meaning, 2)
+            chances[:-1] *= self.names.by_parts(phrase)
             self._cap_strangers(chances[:-1], phrase)
             self._named[phrase.head] = chances / chances.sum()
         return self._named[phrase.head]
@@ -113,11 +114,16 @@ class Chances:
     @property
     def _trust(self) -> Floats:
         """How much more the plain fits count, of links and of places."""
-        is_measured = all(link.name in _MEASURED for link in self.subject.links)
+        is_measured = all(
+            link.name in (*_MEASURED, *SIZE_LINKS) or link.is_negated for link in self.subject.links
+        )
         is_rare = any(
             place.is_negated or place.is_row or place.number not in (1, 2) for place in self.subject.places
         )
-        return np.array([_TRUST * is_measured, _TRUST * is_rare])
+        # The network expects a large object, even where the words ask for a small one.
+        by_links = any(link.name == "smaller than" for link in self.subject.links)
+        by_places = any(place.sides == ["small"] and place.is_compared for place in self.subject.places)
+        return np.array([_TRUST * (is_measured + by_links), _TRUST * (is_rare or by_places)])
 
     def seen(self, weights: Floats, members: np.ndarray, proofs: Floats) -> Floats:
         """What the network is shown of one name's objects."""

@@ -8,6 +8,7 @@ from deixis.listening.phrases import Phrase, Place
 from deixis.listening.words import Word
 
 LEADING = frozenset("link relation viewpoint not and that is there if command stop verb".split())
+_OPENING = ("article", "owner", "it", "its", "viewer")
 _ACROSS = ("left", "right")
 _CROSSING = ("top", "bottom", "front", "back", "near", "far", "middle")
 _PARTICIPLES = frozenset(
@@ -41,8 +42,8 @@ class Chunk(NamedTuple):
 def chunks(words: list[Word]) -> Iterator[Chunk]:
     chunk = Chunk([], [])
     for at, (word, after) in enumerate(zip(words, [*words[1:], None], strict=False)):
-        said = [one for one in chunk.body if one.role != "article"]
-        if word.role == "idle":
+        said = [one for one in chunk.body if one.role not in ("article", "owner")]
+        if word.role in ("idle", "aside"):
             continue
         if word.text == "top" and said and said[-1].role == "attribute" and chunk.links:
             word = word._replace(role="noun")  # "in a white top"
@@ -54,7 +55,7 @@ def chunks(words: list[Word]) -> Iterator[Chunk]:
         is_named = chunk.has("noun", "one", "it", "viewer", "frame")
         # Terse speech leaves out "with": "woman blue shirt".
         follows = is_named and word.role == "attribute" and after and after.role in ("noun", "unknown")
-        is_new = word.role in ("article", "it", "its", "viewer") and bool(said) and said[-1].role != "count"
+        is_new = word.role in _OPENING and bool(said) and said[-1].role != "count"
         is_new |= is_named and _opens_side(words[at : at + 5])
         if chunk.body and (word.role in LEADING or follows or is_new):
             yield chunk

@@ -34,6 +34,10 @@ def cues() -> dict[Tokens, tuple[str, str]]:
     return found
 
 
+def looks() -> dict[str, str]:
+    return dict(_tables()["names"]["looks"])
+
+
 @cache
 def other_names() -> dict[str, set[str]]:
     """For a word, the names that a thing may be labelled with when people call it so."""

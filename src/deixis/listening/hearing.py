@@ -11,6 +11,7 @@ from deixis.errors import ExpressionError, InputError
 from deixis.language.families.noun import Noun
 from deixis.language.families.several import Several
 from deixis.language.view import Predicate, View
+from deixis.listening.asides import with_asides
 from deixis.listening.chances import Chances
 from deixis.listening.meaning import Meaning
 from deixis.listening.naming import names_in
@@ -69,7 +70,7 @@ def hear(view: View, text: str, prior: Floats | None = None) -> Hearing:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the text has {len(text):,} characters, but the limit is {LONGEST_TEXT:,}")
     text = as_seen(text)
-    words = vocabulary(view.labels).words(text)
+    words = with_asides(vocabulary(view.labels).words(text))
     if not present(view).any() or not words:
         return Hearing(np.zeros(view.worlds.size), None, [text.strip()] * bool(words))
     strict = _strictly(view, text, words)
@@ -148,7 +149,8 @@ def _strictly(view: View, text: str, words: list[Word]) -> _Read | None:
     """As `resolve` reads it with the scene's own words, or reads what is left without commands and typos."""
     first = next((at for at, word in enumerate(words) if word.role not in _BEFORE), 0)
     last = next((at for at in range(len(words), 0, -1) if words[at - 1].role not in _AFTER), 0)
-    tidied = " ".join([word.text for word in words[first:last]]) * (not any(word.is_guess for word in words))
+    is_plain = not any(word.is_guess or word.role == "aside" for word in words)
+    tidied = " ".join([word.text for word in words[first:last]]) * is_plain
     for attempt in dict.fromkeys((text, tidied)):
         try:
             if LIKE_A_PROGRAM.match(attempt):

@@ -71,21 +71,27 @@ class Meaning:
         certain = view.truth(Noun(head.meaning)).certain if head else 0
         noun = head.meaning if head and (certain or not name) else name or OBJECT
         is_named = certain if is_subject else _ALL * bool(certain)
-        for word in filter(None, [head, *phrase.echoes, phrase.count]):
+        for word in filter(None, [head, *phrase.echoes]):
             self._claims.append(([word], is_named if word.role in ("noun", "unknown") else _ALL))
+        for word in phrase.denied:
+            self._claims.append(([word], _ALL * bool(view.truth(Noun(word.meaning)).certain)))
+        self.is_exact &= not (phrase.denied or phrase.is_loose)
         self.is_exact &= not (head.is_plural and not phrase.count) if head else len(view.named) == 1
-        if phrase.count:
-            is_picked = is_subject and bool(phrase.places or phrase.links)
-            self.is_exact &= is_picked and certain.bit_count() == int(phrase.count.meaning)
         self._clauses.append(Clause(Noun(noun), (variable,)))
         said = of_labels(view, phrase)
         for words, predicate in said:
             self._clauses.append(Clause(predicate, (variable,)))
             known = view.truth(predicate)
+            certain &= known.certain
             # What the labels deny has been checked too.
             self._claims.append(
                 (words, known.certain | ~known.possible if is_subject else _ALL * bool(known.certain))
             )
+        if phrase.count:
+            if not head or (head.is_plural and certain.bit_count() != 1):  # the 5 of "player 5" is no count
+                self._claims.append(([phrase.count], _ALL))
+            is_picked = is_subject and bool(phrase.places or phrase.links)
+            self.is_exact &= is_picked and certain.bit_count() == int(phrase.count.meaning)
         by_family = {
             family: sorted({getattr(one, "word", "") for _, one in said if one.family == family})
             for family in ("attribute", "room", "negation")
@@ -122,6 +128,7 @@ class Meaning:
                 view.noun_of(int(weights.argmax())) if one.head and weights is not None else kind.noun
             )
         predicate, kept = of_link(view, link, kind), (len(self._clauses), self._variables)
+        claims = len(self._claims)
         others = [self._phrase(one, name, False) for one, name in zip(link.landmarks, names, strict=True)]
         if (
             predicate
@@ -139,3 +146,5 @@ class Meaning:
             rows = view.rows(predicate, link.is_inverse, CERTAIN)
             confirmed = _ALL * any(rows) if variable else bitset([at for at, row in enumerate(rows) if row])
         self._claims.append((link.words, confirmed))
+        if link.words[0].role == "article":  # "the cup and the bowl": no word says how they are linked
+            del self._claims[claims:]

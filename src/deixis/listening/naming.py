@@ -7,6 +7,7 @@ import numpy as np
 
 from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
+from deixis.language.lexicon.rewording import state_of
 from deixis.language.lexicon.wordlist import Fit, pieces
 from deixis.language.view import View, derived
 from deixis.listening.cues import other_names
@@ -34,6 +35,8 @@ class Names:
                 chances.setdefault(nouns.word(name), {})[index] = min(max(chance, 0), 1)
             chances.setdefault(nouns.word(member.name or OBJECT), {})[index] = 1
         self.names, self._in_room = list(chances), view.labels.rooms is not None
+        self.parts = [[] if _is_known(self.lexicon, name) else pieces(name) for name in self.names]
+        """The words of those that are the user's own."""
         self.of = np.zeros((len(chances), view.worlds.size))
         for row, own in zip(self.of, chances.values(), strict=True):
             row[list(own)] = list(own.values())
@@ -56,12 +59,29 @@ class Names:
         return self.spread((grades / grades.max()) ** 2 * self.favour(word, 1))
 
     def favour(self, word: str, least: int) -> Floats:
-        """In a room that has enough called just "chair", that word seldom means an "office chair"."""
+        """In a room that has enough called just "chair", that word seldom means an "office chair".
+
+        Nor does a user's own label, such as "small-vehicle", mean whatever else may be one.
+        """
         nouns = self.lexicon.nouns
         is_own = np.array([nouns.canonical(name) == nouns.canonical(word) for name in self.names])
         if self._in_room and (is_own @ self.of).sum() >= least:
             return np.where(is_own, 1, _NARROWER)
+        if is_own.any() and not _is_known(self.lexicon, word):
+            return np.where(self.ties(word)[:, 0], 1, _NARROWER)
         return np.ones(len(is_own))
+
+    def by_parts(self, phrase: Phrase) -> Floats:
+        """Among the user's own names with the head in them, "diet cola" favours "cola diet 330ml".
+
+        And "cola" alone favours "cola 330ml", which leaves less unsaid.
+        """
+        weights, said = np.ones(len(self.names)), {word.text for word in phrase.extras}
+        head = phrase.head.text if phrase.head else ""
+        if rows := [row for row, parts in enumerate(self.parts) if head in parts]:
+            scores = np.array([len(said & {*self.parts[row]}) - len(self.parts[row]) / 3 for row in rows])
+            weights[rows] = _NARROWER ** (scores.max() - scores)
+        return weights
 
     def spread(self, weights: Floats) -> Floats:
         """From a weight for each name to one for each object."""
@@ -108,12 +128,33 @@ def _ties(lexicon: Lexicon, word: str, name: str) -> tuple[float, ...]:
     is_other = any(nouns.canonical(other) in spelt for other in other_names().get(word, ()))
     shares = not set(pieces(word)).isdisjoint(pieces(name))
     cosine = float(vector(word) @ vector(" ".join(pieces(name))))
-    is_known = all(one in nouns.known or one in other_names() for one in (word, name)) and name != OBJECT
+    knows_word, knows_name = _is_known(lexicon, word), _is_known(lexicon, name)
+    is_known = knows_word and knows_name and name != OBJECT
     if fit is Fit.YES:
         return 1, 0, 0, 0, 0, 0, 0
+    if not knows_name and _is_lacking(word, name):
+        return 0, 0, 0, 0, 0, 0, 1
+    # People shorten "pepsi 500ml", but a "dog bed" is no dog.
+    is_other |= not (knows_word or knows_name) and _bare(word) <= _bare(name)
     if fit or is_other:
         return 0, bool(fit) and name != OBJECT, is_other and not fit, shares, 0, 0, 0
     return 0, 0, 0, shares, max(cosine, 0), max(cosine - _ALIKE, 0) / (1 - _ALIKE), is_known
+
+
+def _is_known(lexicon: Lexicon, word: str) -> bool:
+    return word in lexicon.nouns.known or word in other_names()
+
+
+def _bare(name: str) -> set[str]:
+    return {part.replace("'", "").removesuffix("s") for part in pieces(name) or [name]}
+
+
+def _is_lacking(word: str, name: str) -> bool:
+    """As a vest is in "no-safety vest", or a mask in "face without mask"."""
+    state = state_of(" ".join(pieces(name)))
+    if not state or state[1] in ("with", "wearing") or state_of(" ".join(pieces(word))):
+        return False
+    return bool(({word, *other_names().get(word, ())} | _bare(word)) & {state[2], *_bare(state[2])})
 
 
 def gist(words: Sequence[Word]) -> Vector:

@@ -1,6 +1,7 @@
 """From chunks to readings. Any words give a reading, and what may attach in two ways gives both."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from deixis.listening.chunks import Chunk, IsHere, chunks, phrase_of
 from deixis.listening.phrases import Link, Phrase, Place, Reading
@@ -38,21 +39,33 @@ class _Parser:
         self.subject, self.viewpoints = Phrase(), list[Link]()
         self.path: list[tuple[Phrase, Link]] = []  # from the subject to the latest landmark
         self.is_named = self.is_negated = self.is_aside = False
+        self.is_refused = False  # the subject has been named only after "not"
 
     def read(self, parts: list[Chunk]) -> Reading:
-        for chunk, side in _with_sides(parts, self):
+        for at, chunk, side in _with_sides(parts, self):
             if chunk.led_by("stop", "and", "command"):
                 self.is_negated = False
             if chunk.led_by("stop", "command"):
                 self.is_aside = False
             self.is_negated |= chunk.led_by("not")
-            self._add(chunk, side)
+            if not (self.is_negated and self._deny(chunk, parts[at + 1 : at + 2])):
+                self._add(chunk, side)
+            self.is_negated &= all(word.text != "non" for word in chunk.lead)
         if not self.subject.head and self.viewpoints:
             self._take_from_view()
         for whole in (self.subject, *[link.landmarks[0] for link in self.viewpoints]):
             for phrase in whole.within():
                 del phrase.places[_MOST_PLACES:]  # the rest stay unchecked
         return Reading(self.subject, self.viewpoints, self.chance)
+
+    def _deny(self, chunk: Chunk, after: list[Chunk]) -> bool:
+        """Takes a noun alone, as in "not the cup". "Not the left cup" denies only the place."""
+        said = [word for word in chunk.body if word.role != "article"]
+        goes_on = any(one.links and not one.led_by("and", "stop", "command") for one in after)
+        if [word.role for word in said] != ["noun"] or chunk.links or goes_on or self.path:
+            return False
+        self.subject.denied += said
+        return True
 
     def _take_from_view(self) -> None:
         """After "facing the three cabinets", "the left one" is one of those."""
@@ -211,6 +224,8 @@ class _Parser:
             # "The left of the two cups", "a slice of pizza".
             self.subject.extras += [own] if own and is_piece and head else []
             self.subject.head = head or own
+            is_several = not head or head.is_plural or landmark.count
+            self.subject.is_loose |= bool(self.subject.places or _places(link)) and not is_several
             self.subject.places += _places(link)
             self.subject.echoes += [word for word in link.words if word.role != "place"]
             self.subject.take(landmark)
@@ -241,6 +256,10 @@ class _Parser:
         elif not self.is_named:
             self.subject.take(phrase)
             self.is_named, self.is_aside, self.path = True, False, []
+            self.is_refused = bool(head) and self.is_negated
+            self.subject.is_loose |= self.is_refused
+        elif self.is_refused and not self.is_negated and not is_same and head and self.is_here(head):
+            self.subject, self.path, self.is_refused = phrase, [], False  # "not the red cup, the bowl"
         elif last and is_listed and head and chunk.lead[-1].meaning != "," and len(owner.links) < _MOST_LINKS:
             owner.links.append(
                 more := Link(last.name, [phrase], last.words, 1, last.is_negated, last.is_inverse)
@@ -280,10 +299,18 @@ def _claim_distance(owner: Phrase, link: Link) -> None:
             return
 
 
-def _with_sides(parts: list[Chunk], parser: _Parser) -> Iterator[tuple[Chunk, Place | None]]:
-    """Each chunk, with the side of it that is meant: "to the left" and "of the bed" are one link."""
+def _is_beside(chunk: Chunk, after: Chunk) -> bool:
+    """As in "left of the bed", and not in "left side of the bed" or "left of the two beds"."""
+    if [word.text for word in chunk.body] not in (["left"], ["right"]):
+        return False
+    is_several = any(word.is_plural or word.role == "count" for word in after.body)
+    return after.lead[0].start - chunk.body[0].end < len("side") and not is_several
+
+
+def _with_sides(parts: list[Chunk], parser: _Parser) -> Iterator[tuple[int, Chunk, Place | None]]:
+    """Each chunk, numbered, with the side that is meant: "to the left" and "of the bed" are one link."""
     held: Chunk | None = None
-    for chunk, after in zip(parts, [*parts[1:], Chunk([], [])], strict=False):
+    for at, (chunk, after) in enumerate(pairwise([*parts, Chunk([], [])])):
         side = None
         if held:
             side = phrase_of(held.body, parser.is_here).places[-1]
@@ -303,12 +330,14 @@ def _with_sides(parts: list[Chunk], parser: _Parser) -> Iterator[tuple[Chunk, Pl
         is_side = chunk.has("place") and not chunk.is_thing and not chunk.has("attribute", "row") and not side
         if is_side and chunk.has("its"):
             yield (
+                at,
                 chunk._replace(body=[Word("it", "it", "it", *chunk.body[0][3:5])]),
                 phrase_of(chunk.body, parser.is_here).places[-1],
             )
             continue
         joints = [word.meaning for word in after.lead]
         is_whole = not parser.is_named and not chunk.lead and joints == ["of"]  # as "top of chair" is
+        is_whole = is_whole and not _is_beside(chunk, after)
         is_led = joints in (["of"], ["from"]) and (after.is_thing or after.has("it", "viewer"))
         places = [word.meaning for word in chunk.body if word.role == "place"]
         is_led |= (
@@ -317,4 +346,4 @@ def _with_sides(parts: list[Chunk], parser: _Parser) -> Iterator[tuple[Chunk, Pl
         if is_side and is_led and not is_whole:
             held = chunk
             continue
-        yield chunk, side
+        yield at, chunk, side

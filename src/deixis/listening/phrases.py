@@ -38,7 +38,10 @@ class Link:
 
 @dataclass
 class Phrase:
-    """`head` is its noun, known or not. `extras` are the other words in it, which nothing can check."""
+    """`head` is its noun, known or not. `extras` are the other words in it, which nothing can check.
+
+    `denied` are nouns that it is not. It `is_loose` if it only hints at its thing, as "not the red cup" does.
+    """
 
     head: Word | None = None
     extras: list[Word] = field(default_factory=list)
@@ -47,6 +50,8 @@ class Phrase:
     links: list[Link] = field(default_factory=list)
     count: Word | None = None
     echoes: list[Word] = field(default_factory=list)  # words that name it again, or only join the others
+    denied: list[Word] = field(default_factory=list)
+    is_loose: bool = False
 
     def take(self, other: "Phrase") -> None:
         """What is said of the same thing."""

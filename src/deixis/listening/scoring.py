@@ -4,9 +4,12 @@ import numpy as np
 
 from deixis.language.families.attribute import Attribute
 from deixis.language.families.negation import Negation
+from deixis.language.families.noun import Noun
 from deixis.language.layout import slices
+from deixis.language.lexicon.wordlist import Fit
 from deixis.language.view import CERTAIN, Kind, Predicate, View, derived
 from deixis.language.view import Link as Pairing
+from deixis.listening.cues import looks
 from deixis.listening.naming import names_in
 from deixis.listening.phrases import Link, Phrase, Place
 from deixis.listening.predicates import is_label, of_labels, of_link, of_place
@@ -21,6 +24,7 @@ _MOST_LANDMARKS, _MOST_ENDS = 48, 6
 _FARNESS = ("far", "farthest")
 _COUNTED_FROM = {"left": 0.6, "near": 0.2, "top": 0.1, "right": 0.1}
 _ANY = Kind("")
+SIZE_LINKS = {"bigger than": "big", "smaller than": "small", "taller than": "tall", "shorter than": "short"}
 
 
 class Scorer:
@@ -32,10 +36,12 @@ class Scorer:
         return Scorer(self.view, self.space.viewed(ends.get("at"), ends.get("facing"))) if ends else self
 
     def by_labels(self, phrase: Phrase) -> Floats:
-        """From its attributes and its room."""
+        """From its attributes, its room, and what it is not."""
         fits = np.ones(self.view.worlds.size)
         for _, predicate in of_labels(self.view, phrase):
             fits = fits * _labelled(self.view, predicate)
+        for word in phrase.denied:
+            fits = fits * np.where(graded(self.view, Noun(word.meaning)) == 1, REFUTED, 1)
         return fits
 
     def by_places(self, phrase: Phrase, weights: Floats) -> tuple[Floats, Floats]:
@@ -79,8 +85,9 @@ class Scorer:
 
     def _link(self, link: Link, weights: Floats) -> Floats | None:
         ends = [found for one in link.landmarks if (found := self.landmark(one, weights)) is not None]
-        if not ends:
-            return None
+        size = SIZE_LINKS.get(link.name)
+        if not ends:  # "taller than the rest"
+            return ranked(self.space.toward([size], weights), weights, 1) if size else None
         head = link.landmarks[0].head
         is_amid = link.name == "middle" and (len(link.landmarks) > 1 or (head and head.is_plural))
         if (link.name == "between" or is_amid) and len(ends) == len(link.landmarks):
@@ -88,7 +95,11 @@ class Scorer:
         if link.name in (*self.space.nearness, *_FARNESS, "between") or is_amid:
             return self._near(link, ends[0], weights)
         landmarks = likeliest(ends[0], _MOST_LANDMARKS)
-        fits = self.space.linked(link.name, landmarks, link.is_inverse)
+        if size:
+            values, softness = self.space.toward([size], weights)
+            fits = step((values[:, None] - values[landmarks]) / softness[landmarks] - 2)
+        else:
+            fits = self.space.linked(link.name, landmarks, link.is_inverse)
         if self.view.labels.relations and isinstance(said := of_link(self.view, link, _ANY), Pairing):
             rows = self.view.rows(said, not link.is_inverse, CERTAIN)
             listed = np.array([self.view.worlds.unpack(rows[index]) for index in landmarks]).T
@@ -161,8 +172,14 @@ def _labelled(view: View, predicate: Predicate) -> Floats:
 
 
 def _scored(view: View, word: str) -> Floats:
-    """A model's score for an attribute says more than its three values do."""
-    fits, canonical = graded(view, Attribute(word)).copy(), view.lexicon.attributes.canonical
+    """A model's score for an attribute says more than its three values do. So may a name: "white-pawn"."""
+    fits, attributes, names = graded(view, Attribute(word)).copy(), view.lexicon.attributes, names_in(view)
+    canonical = attributes.canonical
+    if word in looks() and fits.max() < 1:
+        return np.where(graded(view, Attribute(looks()[word])) == 1, 1, UNKNOWN)
+    for parts, own in zip(names.parts, names.of == 1, strict=True):
+        if (fit := attributes.fit(parts[:-1], word, False)) is not Fit.MAYBE:
+            fits[own & (fits == UNKNOWN)] = 1 if fit else REFUTED
     for index, member in enumerate(view.presence.objects):
         for value, score in (pair for _, scores in member.attribute_scores for pair in scores):
             if canonical(value) == canonical(word):

@@ -13,13 +13,14 @@ from deixis.language.lexicon.inflecting import with_plural_ending
 from deixis.language.lexicon.wordlist import ORDINALS, key
 from deixis.language.orders import DIRECTIONS
 from deixis.language.view import Labels
-from deixis.listening.cues import Tokens, cues, other_names
+from deixis.listening.cues import Tokens, cues, looks, other_names
 from deixis.listening.vectors import english
 
 ARTICLES = frozenset(("the", "a", "an", "another", "teh", "th"))
 _TOKEN = re.compile(r"\w+(?:'(?:t|d|m|re))?|(?<=\w)'s\b|[^\w\s'\"`-]+")
 _MARKS = {",": "and", "(": "and", ")": "and", "&": "and", "/": "idle"} | dict.fromkeys(".;:!?", "stop")
 _DESCRIBING = ("noun", "attribute", "place", "ordinal", "unknown")
+_OWNERS = frozenset("my your our his her their".split())
 _DISTANCE: Any = OSA.distance
 _SHORTEST_TO_MEND, _LONG_WORD, _LONGEST_WORD = 3, 7, 24
 
@@ -27,7 +28,7 @@ _SHORTEST_TO_MEND, _LONG_WORD, _LONGEST_WORD = 3, 7, 24
 class Word(NamedTuple):
     """One word or a few that act as one. `role` is a table of cues.toml, or one of these:
 
-    noun, attribute, relation, room (labels), article, stop, or unknown.
+    noun, attribute, relation, room (labels), article, owner, stop, aside, or unknown.
     """
 
     role: str
@@ -65,7 +66,7 @@ class Vocabulary:
         for at, word in enumerate(words):
             if word.role == "unknown" and (typed := key(text[word.start : word.end])) != word.text:
                 words[at] = word._replace(meaning=typed, text=typed)  # mending it didn't help
-        return _unpossessed(self._settled(words))
+        return _unpossessed(list(_in_context(self._settled(words))))
 
     def _mend(self, token: str) -> tuple[Tokens, bool]:
         """A word that isn't English becomes the nearest that matters here, or two that ran together."""
@@ -78,7 +79,8 @@ class Vocabulary:
                 near = process.extract(token, list(known), scorer=_DISTANCE, score_cutoff=distance)
                 # People seldom miss the first letter.
                 if words := [word for word, *_ in near if word[0] == token[0] or len(token) > 4]:
-                    return (words[0],), distance > 1 or len(token) == _SHORTEST_TO_MEND
+                    best = min(words, key=lambda word: word[0] != token[0])
+                    return (best,), distance > 1 or len(token) == _SHORTEST_TO_MEND
             for first, last in ((token[:cut], token[cut:]) for cut in range(2, len(token) - 2)):
                 if all(part in general or part in self._own_words for part in (first, last)):
                     return (first, last), True
@@ -103,7 +105,7 @@ class Vocabulary:
     def _entry(self, said: Tokens, has_article: bool) -> _Entry | None:
         """A scene's label comes before a cue, unless it is a place such as "top", or a link."""
         own, general = self._own.get(said), self._general.get(said)
-        if len(said) == 2 and not own and not general:  # "fork lift"
+        if len(said) == 2 and not own and (not general or general.role == "noun"):  # "fork lift"
             own = self._own.get(("".join(said),))
         is_cue = general and general.role in ("place", "link", "idle", "one", "it", "is", "count")
         if own and not (is_cue and (own.role == "relation" or (len(said) == 1 and own.role == "noun"))):
@@ -115,8 +117,8 @@ class Vocabulary:
             return _Entry("article", token)
         if token[0] in _MARKS:
             return _Entry(_MARKS[token[0]], token[0])
-        if number := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", token):
-            return _Entry("ordinal", str(int(number[1]) or 1))
+        if number := re.fullmatch(r"([1-9]\d{0,3})(?:st|nd|rd|th)", token):
+            return _Entry("ordinal", number[1])
         if (member := self.lexicon.nouns.member(token)) in self.lexicon.nouns.known:
             return _Entry("noun", member or token, True)
         return _Entry("unknown", token)
@@ -152,9 +154,37 @@ def _by_neighbours(word: Word, before: Word, after: Word) -> str:
         return word.role if after.meaning in ("of", "from", "with", "in", "on") else "idle"  # "right next to"
     if word.text == "right" and before.role == "and" and after.text == "in":
         return "idle"  # ", right in front of"
+    if word.text == "right" and after.text in ("there", "here", "now", "away"):
+        return word.role if before.role in ("article", "link", "place", "idle") else "idle"
+    if word.text == "away" and before.text in ("right", "throw"):
+        return "idle"
+    if word.text == "left" and before.text in ("i", "you", "we", "he", "she", "they"):
+        return "unknown"
+    if word.text == "back" and (before.role == "command" or before.text in ("me", "us")):
+        return "idle" if after.role == "article" or after.text in _OWNERS else word.role
+    if word.text in ("colored", "coloured") and before.role == "attribute":
+        return "idle"
+    if word.text in _OWNERS and after.role in ("noun", "attribute"):
+        return "owner"  # no label says whose it is
     if word.meaning == "far" and word.role == after.role == "place":
         return "idle" if after.meaning in ("left", "right", "top", "bottom", "back") else word.role
     return word.role
+
+
+def _in_context(words: list[Word]) -> Iterator[Word]:
+    """Two kinds of word whose role is set further back than their neighbour."""
+    is_negated, is_linked = False, False
+    for word, after in zip(words, [*words[1:], None], strict=False):
+        is_side = after and after.role == "place"  # "screen left"
+        if word.text == "or" and is_negated:
+            yield word._replace(role="not")
+        elif word.role == "frame" and not is_linked and not is_side:
+            yield word._replace(role="unknown", meaning=word.text)  # "the laptop screen", "a photo of a cat"
+        else:
+            yield word
+        is_negated = word.role == "not" or (is_negated and word.role not in ("and", "stop"))
+        if word.role not in ("article", "idle", "viewer", "attribute"):
+            is_linked = word.role in ("link", "relation", "viewpoint", "place")
 
 
 def _unpossessed(words: list[Word]) -> list[Word]:
@@ -197,7 +227,7 @@ def _nouns(lexicon: Lexicon, names: Iterable[str], among: frozenset[str]) -> Ite
     nouns, singulars = lexicon.nouns, []
     for name in names:
         word = nouns.word(name)
-        for text in (*nouns.wordings(name, among), name):
+        for text in (name.replace("'", "").replace("&", " and "), *nouns.wordings(name, among), name):
             if (tokens := tokens_of(text)) and tokens[-1].isascii():
                 yield (*tokens[:-1], with_plural_ending(tokens[-1])), _Entry("noun", word, True)
             if member := nouns.member(word):
@@ -211,7 +241,7 @@ def _general(lexicon: Lexicon) -> dict[Tokens, _Entry]:
     nouns, attributes, relations = lexicon.nouns, lexicon.attributes, lexicon.relations
     table = {
         tokens_of(word): _Entry("attribute", attributes.word(word))
-        for word in filter(attributes.is_sayable, attributes.known)
+        for word in filter(attributes.is_sayable, attributes.known | looks().keys())
     }
     for word in relations.known:
         if (canonical := relations.canonical(word)) not in (*DIRECTIONS, "of"):
