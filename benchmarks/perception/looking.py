@@ -68,7 +68,7 @@ def uses_looks(record):
 
 def sentences(sets, cache):
     """Count the sentences for objects with rivals, and draw some of each pool for a judge."""
-    pools, total, own, doubts = {pool: [] for pool in DRAWN}, 0, 0, Counter()
+    pools, total, alone, doubts = {pool: [] for pool in DRAWN}, 0, 0, Counter()
     spare = []  # further variants, for where too few objects have one
     for scenes in sets.values():
         for scene, seen in zip(scenes, look(scenes, cache=cache), strict=True):
@@ -80,13 +80,12 @@ def sentences(sets, cache):
                 pools[pool] += [(scene, record) for record in records]
             varied = deixis.describe_all(seen, variants=VARIANTS)
             varied = [one for one in varied if one.target in targets and uses_looks(one)]
-            own += len({one.target for one in varied if has_own_look(one)})
-            # An object's first with a look of its own, or else its first with a landmark's.
-            first = {one.target: one for one in [*varied[::-1], *filter(has_own_look, varied[::-1])]}
+            first = {one.target: one for one in varied[::-1]}
+            alone += sum(one.families in (["attribute"], ["clothing"]) for one in first.values())
             pools["looks"] += [(scene, record) for record in first.values()]
             spare += [(scene, record) for record in varied if record is not first[record.target]]
     print("objects, by the model's doubt:", dict(doubts))
-    print(f"{own} objects get a sentence with a look of their own")
+    print(f"{alone} objects are told from every rival by a look alone")
     drawn, chance = [], random.Random(0)
     for pool, some in pools.items():
         print(f"{pool}: {len(some)} of {total} objects with rivals get a sentence = {len(some) / total:.1%}")
@@ -100,13 +99,6 @@ def sentences(sets, cache):
             asked = {"pool": pool, "picture": scene.image_path, "text": record.text}
             drawn.append(asked | {"box": record.box, "rivals": rivals})
     return drawn
-
-
-def has_own_look(record):
-    words = {one.word for one in record.look.seen if one.id == record.target and one.holds}
-    return any(
-        not words.isdisjoint(clause[0].split(":")[1:]) for clause in record.clauses if clause[1:] == [0]
-    )
 
 
 if __name__ == "__main__":

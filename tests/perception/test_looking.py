@@ -7,6 +7,7 @@ import deixis
 from deixis import InputError, InputWarning, SceneObject
 from deixis.formats.bounds import OutsidePath
 from deixis.perception import CropScorer, look
+from deixis.perception.photos.pixels import COLORS
 
 
 def seen(scene, **options):
@@ -233,13 +234,47 @@ def test_a_confidence_doubts_a_color_that_was_ruled_out(models, face_value):
 
 
 def test_nothing_is_counted_by_a_model_s_word_or_called_small(models):
-    cars = [("car", LEFT, "red"), ("car", MIDDLE, "red"), ("car", RIGHT, "blue")]
+    cars = [("car", LEFT, "blue"), ("car", MIDDLE, "red"), ("car", RIGHT, "red")]
     looked = seen(models.scene(*cars))
     small = [
-        SceneObject("car", id=left, box=(left, 20, left + 60, 80), attributes=["white"])
+        SceneObject("car", id=left, box=(left, 20, left + 60, 80), not_attributes=["red"])
         for left in (100, 300)
     ]
     looked = looked.replace(objects=[*looked.objects, *small])
-    wordings = {"the leftmost red car", "the small car to the left"}
+    wordings = {"the leftmost red car", "the small car to the left", "the big car second from the left"}
     assert wordings <= set(said(looked.replace(looked=()), variants=40, max_vars=1))
     assert wordings.isdisjoint(said(looked, variants=40, max_vars=1))
+
+
+@pytest.mark.parametrize(
+    ("name", "both"), [("car", "the left red car"), ("person", "the left person in a red top")]
+)
+def test_a_look_that_some_rival_shares_is_said_beside_a_place(models, name, both):
+    scene = models.scene((name, LEFT, "red"), (name, MIDDLE, "red"), (name, RIGHT, "blue"))
+    looked = seen(scene)
+    records = deixis.describe_all(looked, variants=2)
+    assert [record.text for record in records[:2]] == [f"the left {name}", both]
+    assert (records[1].status, records[1].optimal) == ("unique", False)
+    assert {verdict.outcome for verdict in deixis.check(records, [scene])} == {"ok"}
+    assert deixis.resolve(looked, both) == deixis.resolve(looked, records[1].program)
+    assert (deixis.ground(looked, both).best, deixis.ground(looked, both).status) == ("0", "unique")
+    assert both not in said(looked, variants=10, without="attribute")
+    alike = seen(models.scene((name, LEFT, "red"), (name, RIGHT, "red")))
+    assert not any("red" in text for text in said(alike, variants=10))
+
+
+def test_a_model_s_word_finds_no_landmark(models):
+    things = [("person", LEFT, "red"), ("person", RIGHT, "blue")]
+    things += [("dog", (40, 20, 200, 180), "brown"), ("dog", (440, 20, 600, 180), "brown")]
+    records = deixis.describe_all(seen(models.scene(*things)), variants=30)
+    of_dogs = [record.text for record in records if record.name == "dog"]
+    assert any("person" in text for text in of_dogs)
+    assert not any(" top" in text.partition("person")[2] for text in of_dogs)
+
+
+@pytest.mark.parametrize(("other", "is_ruled_out"), [("orange", False), ("blue", True)])
+def test_a_close_color_is_harder_to_rule_out(models, monkeypatch, other, is_ruled_out):
+    chances = np.array([{other: 0.7, "red": 0.2}.get(color, 0.01) for color in COLORS])
+    monkeypatch.setattr("deixis.perception.photos.looks.chances", lambda *_: chances)
+    looked = seen(models.scene(("car", LEFT, other), ("car", RIGHT, other)))
+    assert ("red" in looked.objects[0].not_attributes) == is_ruled_out

@@ -17,6 +17,7 @@ from deixis.logic import Grammar, Program, certain_matches, members, possible_ma
 from deixis.scene import some_of
 from deixis.search import search
 from deixis.search.conjunctions import Conjunctions
+from deixis.search.looks import with_looks
 from deixis.search.preference import preferred
 from deixis.search.selectivity import rivals_by_properties
 from deixis.search.sets import sets
@@ -79,8 +80,20 @@ class Speaker:
             return [Finding(self.status, choices[0])]
         # Seeded by the object, so that the result doesn't depend on what else is described, or where.
         chance = random.Random(f"{options.seed} {record_id(self.view, target)}")
-        chosen = varied(choices, options.variants, chance, by_cost=not ranking)
+        looks = self._with_look(target, choices)
+        chosen = varied(choices, options.variants - len(looks), chance, by_cost=not ranking)
+        chosen[1:1] = looks
         return [Finding(self.status, one) for one in chosen] + self._negatives(chosen, chance)
+
+    def _with_look(self, target: int, choices: list[Candidate]) -> list[Candidate]:
+        """The second variant, if there is such a one."""
+        view, most = self.view, self.options.limits.most_clauses
+        if not (view.scene.looked and view is self.reading and self.options.variants > 1):
+            return []
+        for one in with_looks(view, target, choices):
+            if len(one.program.clauses) <= most and refers(one.program, view.facts(one.program), one.witness):
+                return [one]
+        return []
 
     def why_skipped(self, target: int) -> str | None:
         least = self.options.min_rivals

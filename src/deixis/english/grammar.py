@@ -3,7 +3,7 @@
 These rules are the joints. The words come from the families, whose forms are rules for these symbols:
 
     noun, adjective    chair; red
-    location           in the kitchen
+    location           in the kitchen; in a red top
     head               leftmost {nominal}; second {counted} from the left
     place              on the left
     preposition        to the left of; wearing

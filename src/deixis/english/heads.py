@@ -6,6 +6,7 @@ from typing import NamedTuple
 from deixis.english.grammar import Rule, Tree, joined
 from deixis.english.phrasebook import Phrasebook
 from deixis.language.families.attribute import Attribute
+from deixis.language.families.clothing import Clothing, of_class
 from deixis.language.families.noun import ANYTHING, Noun
 from deixis.language.lexicon.inflecting import indefinite_article
 from deixis.language.lexicon.nouns import OBJECT
@@ -21,11 +22,11 @@ Statement = Clause[Predicate]
 def class_words(predicate: Predicate) -> list[Predicate]:
     """What narrows the noun that it counts within, if any: attributes, and a room."""
     kind = predicate.among
-    return [*map(Attribute, kind.attributes), *[InRoom(kind.room)] * bool(kind.room)] if kind else []
+    return [*map(of_class, kind.attributes), *[InRoom(kind.room)] * bool(kind.room)] if kind else []
 
 
 class Head(NamedTuple):
-    """A `rank` counts within the noun and the adjectives, of which one may be a room, said after the noun."""
+    """A `rank` counts within the noun and the adjectives, of which a room or a top is said after the noun."""
 
     noun: Noun
     adjectives: tuple[Predicate, ...] = ()
@@ -38,7 +39,7 @@ class Head(NamedTuple):
 
     def kind(self) -> Kind | None:
         """None if an adjective is no attribute, and so can't be part of a class."""
-        words = [adjective.word for adjective in self.adjectives if isinstance(adjective, Attribute)]
+        words = [one.word for one in self.adjectives if isinstance(one, Attribute | Clothing)]
         rooms = [adjective.word for adjective in self.adjectives if isinstance(adjective, InRoom)]
         is_class = len(words) + len(rooms) == len(self.adjectives)
         return Kind(self.noun.word, tuple(sorted(words)), *rooms) if is_class else None
@@ -68,21 +69,18 @@ class Phrasing:
         adjectives = {predicate for predicate in own if self.symbol(predicate) == "adjective"}
         place = self.labels.lexicon.attributes.place
         ordered = sorted(adjectives, key=lambda one: place(getattr(one, "word", None) or str(one)))
-        rooms = [predicate for predicate in own if isinstance(predicate, InRoom)]
+        locations = {predicate: 0 for predicate in own if self.symbol(predicate) == "location"}
         noun = nouns.pop() if nouns else ANYTHING if self.labels.verbatim else Noun(OBJECT)
         quantifier = next((predicate for predicate in own if self.symbol(predicate) == "quantifier"), None)
-        return Head(noun, (*ordered, *nouns, *rooms), rank, quantifier)
+        return Head(noun, (*ordered, *nouns, *locations), rank, quantifier)
 
     def tree(self, head: Head) -> Tree:
         """Without its article."""
         tree = Tree(self.forms(head.noun, "plural" if head.quantifier else "noun")[0])
         for adjective in reversed(head.adjectives):
             word = Tree(self.forms(adjective, "adjective", "location")[0])
-            tree = (
-                joined("located", tree, word)
-                if isinstance(adjective, InRoom)
-                else joined("described", word, tree)
-            )
+            follows = word.rule.symbol == "location"
+            tree = joined("located", tree, word) if follows else joined("described", word, tree)
         if head.rank is None:
             return tree
         rule = self.forms(head.rank)[0]

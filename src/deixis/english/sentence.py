@@ -73,7 +73,7 @@ def _attempt(
     """The sentence, if it reads back."""
     statements, book, foreign = list(dict.fromkeys(said)), own_book(labels), _foreign(said, labels)
     book = extended(book, labels, foreign) if foreign else book
-    if any(type(predicate) in (Several, *RARE) for predicate, _ in said):
+    if any(type(predicate) in (Several, *RARE) for one, _ in said for predicate in (one, *class_words(one))):
         book = with_rare(book, labels)
     phrasing = Phrasing(book, labels, quoted)
     tree, order = numbered(statements, phrasing) if is_numbered else fluent(statements, phrasing, is_unique)

@@ -10,7 +10,7 @@ from deixis.logic import Program
 
 
 class Candidate(Struct, frozen=True, gc=False):
-    """It has no clause to spare. It is `in_order` if no cheaper one can have been passed over."""
+    """A search's has no clause to spare. It is `in_order` if no cheaper one can have been passed over."""
 
     program: Program[Predicate]
     witness: Sequence[int] = ()

@@ -19,7 +19,7 @@ class Attribute(Labelled, frozen=True):
         fit, presence = view.lexicon.attributes.fit, view.presence
         word = view.lexicon.attributes.canonical(self.word)
         # Labels may be complete, but what a model saw never is.
-        is_closed = view.closed_world and not (view.scene.looked and word in scored_words(view))
+        is_closed = view.closed_world and not is_seen(view, word)
         # "Green trees" may hold a brown one.
         certain, possible = 0, presence.unlabelled if is_closed else presence.groups
         for label, objects in presence.labels.items():
@@ -42,7 +42,7 @@ class Attribute(Labelled, frozen=True):
         alike = [word for word in said if attributes.group(word) == attributes.group(self.word)]
         words = [word for word in alike if not attributes.fit([self.word], word, True)]
         words += attributes.opposites(self.word)
-        if view.scene.looked and attributes.canonical(self.word) in scored_words(view):
+        if is_seen(view, attributes.canonical(self.word)):
             words = [word for word in words if word in scored_words(view)]  # the model wasn't asked of others
         return list(map(Attribute, words))
 
@@ -68,7 +68,15 @@ def _offers(view: View) -> list[Offer]:
     for index in members(view.presence.visible):
         for word in adjectives(view, index):
             holders[word] = holders.get(word, 0) | 1 << index
-    return [Offer(Attribute(word), cost_of(view, word), objects) for word, objects in holders.items()]
+    return [
+        Offer(Attribute(word), cost_of(view, word), objects, of_target=is_seen(view, word))
+        for word, objects in holders.items()
+    ]
+
+
+def is_seen(view: View, word: str) -> bool:
+    """Whether a model looked for it. Such a word finds no landmark, and nothing is counted by it."""
+    return bool(view.scene.looked) and word in scored_words(view)
 
 
 @derived
@@ -90,8 +98,7 @@ def adjectives(view: View, index: int) -> list[str]:
 
 def sharp_adjectives(view: View, index: int) -> list[str]:
     """Those to count by. A viewer and a model draw the line of "brown" in different places."""
-    words = adjectives(view, index)
-    return [word for word in words if word not in scored_words(view)] if view.scene.looked else words
+    return [word for word in adjectives(view, index) if not is_seen(view, word)]
 
 
 def is_phrase(word: str) -> bool:

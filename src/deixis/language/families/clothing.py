@@ -44,8 +44,14 @@ class Clothing(Labelled, frozen=True):
             if top := _TOP.fullmatch(word):
                 worn = [word[3:], word[3:].removesuffix("top") + "shirt", top[1]]
                 wordings = [f"{verb} {what}" for verb in ("in", "wearing") for what in worn]
-            yield from cls(word).said("place", label, *wordings)
-            yield cls(word).quoted("place", label, word)
+            for symbol in ("location", "place") if top else ("place",):
+                yield from cls(word).said(symbol, label, *wordings)
+                yield cls(word).quoted(symbol, label, word)
+
+
+def of_class(word: str) -> Attribute | Clothing:
+    """An attribute as a class has it. A top follows the noun: "the left person in a red top"."""
+    return Clothing(word) if _TOP.fullmatch(word) else Attribute(word)
 
 
 def top_in(color: str) -> str:
@@ -60,7 +66,8 @@ def _offers(view: View) -> list[Offer]:
         for word in view.presence.attributes[index]:
             if is_phrase(word) and word in scored_words(view):
                 holders[word] = holders.get(word, 0) | 1 << index
-    return [Offer(Clothing(word), view.costs["clothing"], objects) for word, objects in holders.items()]
+    cost = view.costs["clothing"]
+    return [Offer(Clothing(word), cost, objects, of_target=True) for word, objects in holders.items()]
 
 
 FAMILY = Clothing

@@ -39,7 +39,8 @@ class Prominent(Spoken, frozen=True):
 
     def surcharge(self, view: View, kind: Kind, count: int) -> float | None:
         """Only where some are left out, and it isn't the last of those left in."""
-        if self.size == "small" and view.scene.looked:  # in a photo, a small box is mostly far or half hidden
+        # In a photo a small box is mostly far or half hidden, so a viewer counts other ones as big.
+        if view.scene.looked and (self.size == "small" or self.place > 1):
             return None
         is_telling = self.place < _count(view, kind, self.size) < count
         return view.costs["ordinal"] * (self.place - 1) if is_telling else None

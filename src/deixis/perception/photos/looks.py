@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,9 @@ from deixis.perception.photos.sight import Sight
 from deixis.scene import SceneObject
 
 COLOR, CLOTHING, OWN = "color", "clothing", "own attribute"
-_SURE, _RULED_OUT = 0.6, 0.25
+_SURE, _RULED_OUT, _RULED_OUT_IF_CLOSE = 0.6, 0.25, 0.1
+_CLOSE = "red orange, red pink, orange brown, orange yellow, pink purple, blue purple, gray white, gray black"
+"""Colors that viewers part in different places."""
 _PROMPTS = {COLOR: "a photo of a {} object.", CLOTHING: "a photo of a person wearing a {} shirt."}
 _SOFTENING = 0.7  # of the model's logits, so that a second color isn't lost beside the first
 _FEWEST_PIXELS = 0.08  # of a sure color: the model is taken in by a tail light
@@ -89,13 +92,15 @@ def described(
             is_seen = features[:, 2] >= log_odds(_FEWEST_PIXELS, 0.01)
             words = [top_in(color) if kind == CLOTHING else color for color in pixels.COLORS]
             sayable = [words[scores.argmax()]] * bool(is_seen[scores.argmax()] and not is_covered)
-            objects[index] = _with(
-                objects[index], kind, dict(zip(words, scores.tolist(), strict=True)), sayable
-            )
+            least = np.where(_close_to(pixels.COLORS[scores.argmax()]), _RULED_OUT_IF_CLOSE, _RULED_OUT)
+            possible = list(compress(words, scores > least))
+            by_word = dict(zip(words, scores.tolist(), strict=True))
+            objects[index] = _with(objects[index], kind, by_word, words, sayable, possible)
         for word in _own_words(framed, index, asked):
             chance = float(chances(OWN, np.array([1, evidence(sight, crop, framed.names[index], word)])))
             both = {word: chance, f"not {word}": 1 - chance}
-            objects[index] = _with(objects[index], word, both, [word] * (not is_covered), [word])
+            sayable, possible = [word] * (not is_covered), [word] * (chance > _RULED_OUT)
+            objects[index] = _with(objects[index], word, both, [word], sayable, possible)
     return objects
 
 
@@ -114,6 +119,10 @@ def evidence(sight: Sight, crop: Floats, name: str, words: str) -> float:
     phrase = f"{name} {words}" if is_phrase(words) or words.count(" ") > 1 else f"{words} {name}"
     with_words, without = sight.texts([f"a photo of a {phrase}.", f"a photo of a {name}."]) @ crop
     return float(with_words - without)
+
+
+def _close_to(color: str) -> list[bool]:
+    return [f"{color} {other}" in _CLOSE or f"{other} {color}" in _CLOSE for other in pixels.COLORS]
 
 
 def _focus(framed: Framed, index: int) -> Floats:
@@ -142,18 +151,23 @@ def _own_words(framed: Framed, index: int, asked: Sequence[Asked]) -> list[str]:
 
 
 def _with(
-    member: SceneObject, kind: str, scores: Mapping[str, float], sayable: list[str], words: Iterable[str] = ()
+    member: SceneObject,
+    kind: str,
+    scores: Mapping[str, float],
+    words: list[str],
+    sayable: list[str],
+    possible: list[str],
 ) -> SceneObject:
-    """`words` are those of the scores that go in its lists, if not all."""
-    listed = [word for word in words or scores if word not in (*member.attributes, *member.not_attributes)]
+    """`words` are those of the scores that go in its lists."""
+    listed = [word for word in words if word not in (*member.attributes, *member.not_attributes)]
     sure = [word for word in sayable if word in listed and scores[word] >= _SURE]
     return member.replace(
         attributes=[*member.attributes, *sure],
         maybe_attributes=[
             *member.maybe_attributes,
-            *[word for word in listed if scores[word] > _RULED_OUT and word not in sure],
+            *[word for word in listed if word in possible and word not in sure],
         ],
-        not_attributes=[*member.not_attributes, *[word for word in listed if scores[word] <= _RULED_OUT]],
+        not_attributes=[*member.not_attributes, *[word for word in listed if word not in possible]],
         attribute_scores=(
             *member.attribute_scores,
             (kind, tuple([(word, round(score, 4)) for word, score in scores.items()])),
