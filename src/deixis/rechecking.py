@@ -123,8 +123,7 @@ class Recheck:
         if not is_same_picture(record, scene, may_be_stale=self._format == "voc"):
             fault = f"its picture is {record.image}, but in --scenes it is {scene.image}"
             raise _StaleError("whose scene has another picture", fault)
-        names = [record.name, *(each.name for each in record.landmarks)]
-        return coded(scene) if calls_by_code(names, scene) else scene
+        return coded(scene) if calls_by_code(scene, record.name, record.text, record.program) else scene
 
     def _refuse_unlikely(
         self, record: Description, verdict: "deixis.Verdict", members: Mapping[str, SceneObject]

@@ -160,6 +160,32 @@ def test_open_images(labels, listing, stored, write, picture, read, tmp_path):
         ]
 
 
+def test_open_images_masks_are_read_only_without_its_boxes(write, read, tmp_path):
+    heading = "MaskPath,ImageID,LabelName,BoxID,BoxXMin,BoxXMax,BoxYMin,BoxYMax"
+    write("a-segmentation.csv", f"{heading}\n0a_m02p.png,0a,/m/02p,1f,0.1,0.3,0.1,0.4")
+    assert [(each.id, len(each.objects)) for each in read(tmp_path)[0]] == [("0a", 1)]
+    write("b-bbox.csv", OPEN_IMAGES)
+    scenes, warning = read(tmp_path)
+    assert [(each.id, len(each.objects)) for each in scenes] == [("0a", 2)]
+    assert "masks beside those of boxes, left out: 1 (a-segmentation.csv)" in warning
+
+
+def test_a_flag_that_pandas_left_empty_is_unset(write, read):
+    [scene], _ = read(write("a.csv", "label,x,y,w,h,ignore,iscrowd\ncup,2,2,9,9,nan,NA\ncup,5,5,9,9,1.0,"))
+    assert [each.crowd for each in scene.objects] == [False, True]
+
+
+def test_unknown_json_in_a_folder_isnt_taken_for_a_table(write, refusal):
+    found = [{"name": "a.jpg", "category": "car", "bbox": [1, 2, 30, 40], "more": [1, 2, 3, 4, 5, 6]}]
+    assert "found.json fits none" in refusal(write("found.json", found).parent)
+
+
+def test_scalabels_own_name_for_a_lights_color(write, read):
+    label = {"category": "traffic light", "attributes": {"Traffic Light Color": "R"}, **BOX2D}
+    [scene], warning = read(write("a.json", {"frames": [{"name": "a.jpg", "labels": [label]}]}))
+    assert (scene.objects[0].attributes, warning) == (("red",), "")
+
+
 @pytest.mark.parametrize(
     ("keys", "centre_and_size"),
     [(("imagefilename", "annotation"), (40, 25, 40, 30)), (("image", "annotations"), (0.2, 0.25, 0.2, 0.3))],

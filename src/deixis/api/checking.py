@@ -77,7 +77,7 @@ class Checker:
 
     def _reading(self, record: Description) -> tuple[View, Others]:
         scene = self._scenes[record.scene]
-        is_coded = calls_by_code([record.name, *(each.name for each in record.landmarks)], scene)
+        is_coded = calls_by_code(scene, record.name, record.text, record.program)
         setting = msgspec.json.encode([record.language, record.settings, is_coded])
         if setting not in self._setups:
             checked, every = _options(record, self._given), self._scenes.values()

@@ -135,7 +135,7 @@ def _is_of_the_road(label: _Label) -> bool:
 
 def _shape(label: _Label) -> Drawn:
     fields = dict(label.attributes or {})
-    if light := fields.pop("trafficLightColor", None):
+    if light := fields.pop("trafficLightColor", None) or fields.pop("Traffic Light Color", None):
         colour = str(light[-1] if isinstance(light, list) else light)  # Scalabel once wrote [1, "G"]
         fields["color"] = _LIGHTS.get(colour, colour)
     name = label.category

@@ -23,13 +23,13 @@ from deixis.formats.table.layout import CENTRE_AND_SIZE, CORNERS, POINT_AND_SIZE
 from deixis.formats.table.numbers import Numbers
 from deixis.scene import Box, Scene, SceneObject
 
+_NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _FLAGS = dict.fromkeys(("1", "true", "yes", "y"), True) | dict.fromkeys(
-    ("", "0", "-1", "false", "no", "n"), False
+    (*_NO_VALUE, "0", "-1", "false", "no", "n"), False
 )
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
 _OF_AN_OBJECT = ("name", "id", "score", "crowd", "ignore")
 _UNWANTED = re.compile(r"[-_]?|XClick\d[XY]")  # Open Images keeps the clicks that made a box
-_NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 
 
 class _Entry(msgspec.Struct, array_like=True):

@@ -4,7 +4,6 @@ A code isn't a synonym of its name. A man is a "person", but only what is labell
 """
 
 import re
-from collections.abc import Iterable
 
 from deixis.scene import Scene, SceneObject
 
@@ -18,9 +17,9 @@ def coded(scene: Scene) -> Scene:
     return scene.replace(objects=[each.replace(name=_code(each) or each.name) for each in scene.objects])
 
 
-def calls_by_code(names: Iterable[str | None], scene: Scene) -> bool:
-    """Whether one of these is the code of an object that the scene has a name for."""
-    codes = {name for name in names if name and CODE.fullmatch(name)}
+def calls_by_code(scene: Scene, *texts: str | None) -> bool:
+    """Whether one of these says the code of an object that the scene has a name for."""
+    codes = {code for text in texts if text for code in CODE.findall(text)}
     return bool(codes) and any(_code(member) in codes for member in scene.objects)
 
 

@@ -1,6 +1,7 @@
 """Finding the files of labels in a folder, and the one format that they are in."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from deixis.errors import InputError
@@ -11,7 +12,7 @@ from deixis.formats.own_output import is_own_output, is_saved_scenes
 from deixis.formats.packing import suffix_of
 from deixis.formats.pictures import PERCEIVE_FIRST, is_picture
 from deixis.formats.source import Source, within
-from deixis.formats.table.layout import looks_like_table
+from deixis.formats.table.layout import heading_key, looks_like_table
 from deixis.formats.yolo.config import NAME_LISTS, nearest_config
 from deixis.scene import some_of
 
@@ -48,6 +49,10 @@ def survey(source: Source, format: str | None) -> tuple[str, list[Path]]:
         folders = {path.parent for path in chosen}
         blank = (path for path in found.get(None, ()) if path.parent in folders and _is_blank_text(path))
         chosen = sorted({*chosen, *blank})
+    if format == "csv" and (masks := set(filter(_lists_masks, chosen))) < set(chosen):
+        for path in sorted(masks):
+            source.note("tables of masks beside those of boxes, left out", source.relative(path))
+        chosen, files = ([path for path in paths if path not in masks] for paths in (chosen, files))
     if not chosen:
         raise InputError(f"holds no {' or '.join(SUFFIXES[format])} files")
     passed_over = {path for path in set(files) - set(chosen) if not _is_companion(path)}
@@ -66,7 +71,8 @@ def _unheaded_tables(unknown: list[Path], source: Source) -> list[Path]:
         with within(source.relative(path)):
             if "\0" in read_start(path):
                 raise UnicodeError
-    if tables := [path for path in unknown if looks_like_table(path) and not _is_companion(path)]:
+    texts = (path for path in unknown if suffix_of(path) in (".txt", *SUFFIXES["csv"]))
+    if tables := [path for path in texts if looks_like_table(path) and not _is_companion(path)]:
         return tables
     strange = [source.relative(path) for path in unknown]
     which = f" ({some_of(strange, 3)} fit{'s' * (len(strange) == 1)} none: --format says why)" * bool(strange)
@@ -79,6 +85,13 @@ def _is_companion(path: Path) -> bool:
     return (
         is_listing(path) or path.name.lower() in (*NAME_LISTS, "data.yaml") or path.name.startswith("README")
     )
+
+
+def _lists_masks(path: Path) -> bool:
+    """Open Images' has only some of a picture's objects, so the others would be missed as rivals."""
+    with suppress(OSError, InputError):  # told when its turn comes
+        return heading_key(read_start(path, 100)).startswith("maskpath")
+    return False
 
 
 def _is_blank_text(path: Path) -> bool:
