@@ -139,6 +139,15 @@ def test_a_reviewers_words_stay_text(words, show, tmp_path):
     assert [row["text"].removeprefix("'") for row in rows_of(tmp_path / "out.csv").values()] == [words]
 
 
+def test_an_edit_of_letters_that_do_not_show_is_not_taken(show, records, scenes):
+    page = show(records, scenes)
+    press(page, "j", "e")
+    page.fill("#typed", "\u200b \u00ad")
+    press(page, "Enter")
+    assert page.is_visible("#question")
+    assert page.locator("li .verdict").count() == 0
+
+
 def test_a_saved_review_opens_elsewhere_as_far_as_it_applies(show, records, scenes, tmp_path):
     page, path = show(records, scenes), tmp_path / "review.json"
     press(page, *"jaaa")

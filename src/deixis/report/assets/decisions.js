@@ -10,6 +10,7 @@ const steps = { undo: [], redo: [] }; // a step lists [fingerprint, the decision
 let isUnsaved = false;
 let isKept = true;
 
+const hasWords = (text) => /[^\s\p{C}\p{Default_Ignorable_Code_Point}]/u.test(text); // or the export refuses it
 const decisionOn = (row) => decisions.get(row.fingerprint);
 
 function withStorage(use) {
@@ -79,7 +80,7 @@ function isDecision(given) {
   return (
     [given?.record, given?.fingerprint, given?.verdict, given?.reason ?? ""].every(isText) &&
     Object.hasOwn(VERDICTS, given.verdict) &&
-    (given.verdict !== "edit" || (isText(given.text) && given.text.trim() !== ""))
+    (given.verdict !== "edit" || (isText(given.text) && hasWords(given.text)))
   );
 }
 

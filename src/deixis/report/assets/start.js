@@ -28,7 +28,7 @@ on("save", "click", save);
 on("cancel", "click", clearAll);
 on("typing", "submit", (event) => {
   event.preventDefault();
-  if (typed()) question.onTyped(typed());
+  if (hasWords(typed())) question.onTyped(typed());
 });
 on("open", "click", () => byId("file").click());
 on("file", "change", async () => {
