@@ -39,6 +39,21 @@ def test_a_proved_request_needs_no_question():
     assert (turn.done, turn.status, turn.best, turn.text) == (True, "unique", "0", "The red cup.")
 
 
+@pytest.mark.parametrize(
+    "answer", ["not the left one or the middle one", "neither the left nor the middle", "right of the laptop"]
+)
+def test_an_answer_that_rules_out_two(answer):
+    scene = picture(*ROW.objects[:5:2], thing("laptop", 450))
+    turn = talk(scene, "the cup", answer)[-1]
+    assert turn.best == "4"
+    assert turn.probabilities["4"] > 0.75
+
+
+def test_a_request_is_for_its_own_noun():
+    for text in ("not the red cup, the laptop", "give the cup the laptop"):
+        assert talk(PAIR, text)[0].best == "2"
+
+
 def corners(name):
     return picture(*[thing(name, x, y) for x in (90, 550) for y in (90, 390)])
 

@@ -156,7 +156,7 @@ class Dialogue:
         return self._next(hearing.unchecked, must_ask=len(hearing.fitting) > 1)
 
     def _follow(self, reply: Reply, best: str) -> Turn:
-        belief, options, unchecked = self._belief, self._pending, []
+        belief, options, unchecked = self._belief, self._pending, list[str]()
         if reply.act == "any":
             return self._end("ambiguous", [], will_do=True)
         said = [reply.choice] if reply.choice is not None else []
@@ -169,9 +169,9 @@ class Dialogue:
         if reply.act == "other":
             belief.observe(1, _THERE_IS_ANOTHER)
         has_told = bool(said)
-        if reply.rest:
-            hearing, is_telling = refine(belief, reply.rest, reply.is_denial)
-            unchecked, has_told = hearing.unchecked, has_told or is_telling
+        for description in reply.descriptions:
+            hearing, is_telling = refine(belief, description, reply.is_denial)
+            unchecked, has_told = unchecked + hearing.unchecked, has_told or is_telling
         if options:
             self._asked.append(Asked(options, has_told))
         else:

@@ -10,34 +10,46 @@ Act = Literal["yes", "no", "other", "pass", "any", "restart"]
 
 _THAT = r"(?:that|this|it)(?: one)?"
 _THOSE = r"(?: (?:one )?of (?:them|those|these|the two|the three)| one)?"
+_SURELY = r"of course|absolutely|definitely|certainly|probably|i (?:think|believe|guess)"
+_UNWANTED = r"i (?:do ?n'?t|do not|didn'?t) (?:want|mean)"
+_END = r"(?=$|[,.!])"
 _OPENINGS: dict[Act, str] = {
-    "pass": r"""(?:i |i'm |im |i am )?(?:really )?
+    "pass": rf"""(?:i |i'm |im |i am )?(?:really )?
         (?:(?:do ?n'?t|do not) (?:know|remember|understand)
         |(?:can'?t|can ?not) (?:tell|say|see|remember)(?: it)?
         |not (?:quite |really |so )?(?:sure|certain)|unsure|(?:have )?no (?:idea|clue))
-        |dunno|idk|maybe|perhaps|possibly|skip|pass|hard to (?:say|tell)|who knows|(?:kind|sort) of""",
+        |dunno|idk|maybe|perhaps|possibly|skip|pass|hard to (?:say|tell)|who knows|(?:kind|sort) of
+        |(?:what|huh|pardon|come again){_END}""",
     "any": rf"""(?:either|any|both|whichever|whatever){_THOSE}(?: will do| is (?:fine|ok|okay|good))?$
         |(?:it )?(?:does ?n'?t|does not) matter|(?:i )?(?:do ?n'?t|do not) (?:care|mind)""",
     "restart": r"never ?mind|forget (?:it|that)|start (?:over|again)|cancel|scratch that",
-    "other": r"(?:i mean |i meant |it'?s |it is )?(?:the |an ?)other(?: one)?|a different one",
-    "no": rf"""no+|nope|nah|naw|n$|negative|false|incorrect|(?:neither|none){_THOSE}
-        |not (?:really|quite|at all)|not {_THAT}(?=$|[,.!])
+    "other": r"(?:i mean |i meant |it'?s |it is |now )?(?:the |an ?)other(?: one)?|a different one",
+    "no": rf"""no way|no+|nope?|nah|naw|(?:n|not|👎)$|negative|false|incorrect
+        |(?:neither(?!.* n?or )|none){_THOSE}
+        |not (?:really|quite|at all)|(?:not|{_UNWANTED}) {_THAT}{_END}
         |(?:that'?s |that is |it'?s |it is )?(?:the )?wrong(?: one)?
-        |(?:i )?(?:do ?n'?t|do not) think so|that'?s not (?:it|right|the one)
-        |(?:it|he|she|they) ?(?:isn'?t|aren'?t|is not|are not|'?s not|'re not)(?=$|[,.!])""",
-    "yes": rf"""ye+s+|yeah?|yeh|yep|yup|ya|aye|y$|sure|ok(?:ay)?|correct|exactly|indeed|true|affirmative
-        |perfect|of course|uh[ -]?huh|(?:i )?(?:think|guess) so|that'?s (?:it|right|correct|the one)
-        |(?:{_THAT}|(?:it|he|she) is|they are|i do)(?=$|[,.!])""",
+        |(?:i )?(?:do ?n'?t|do not) (?:think|believe) (?:so|it is{_END})
+        |that(?:'?s| is) not (?:it|right|correct|the one)
+        |(?:it|he|she|they) ?(?:isn'?t|aren'?t|is not|are not|'?s not|'re not){_END}""",
+    "yes": rf"""ye+s+|yse|👍|yeah?|yeh|yep|yup|ya|aye|y$|sure|ok(?:ay)?|correct|exactly|indeed|true
+        |affirmative|perfect|uh[ -]?huh|(?:i )?(?:think|guess|believe) so|that'?s (?:it|right|correct|the one)
+        |(?:{_THAT}|(?:it|he|she) is|they are|i do|that is (?:it|right|correct|the one)
+        |{_SURELY}|great|good|nice|cool){_END}""",
 }
 _PATTERNS = {
     act: re.compile(r"(?:{})(?![\w'])".format(re.sub(r"\n +", "", words))) for act, words in _OPENINGS.items()
 }
 _FILLER = re.compile(
     r"(?:[\s,.;:!?\"-]|(?:u+m+|u+h+(?![ -]?huh)|e+r+m*|h+m+|oh|well"
-    r"|sorry|oops|wait|please|thanks?(?: you)?)\b)*"
+    r"|sorry|oops|wait|please|thanks?(?: you)?(?: (?:very|so) much| a lot)?|(?:good)?bye"
+    rf"|(?:hello|hey|hi(?!-))(?: there)?|(?:{_SURELY})(?= (?!so\b)))\b)*"
 )
-_DENIAL = re.compile(r"(?:(?:it|he|she|they) ?(?:is|are|'?s|'re) )?not\b|(?:it|he|she) isn'?t\b")
+_DENIAL = re.compile(
+    r"(?:(?:(?:it|he|she|they) ?(?:is|are|'?s|'re) )?(?:not|neither)|(?:it|he|she) isn'?t"
+    rf"|any(?:thing| one)? (?:but|except)|{_UNWANTED})\b"
+)
 _IDLE = frozenset("the a an one it it's its is i mean meant want that on in at to of please thanks".split())
+_IDLE |= {"think", "believe", "guess", "probably"}
 _ORDINALS = {
     "first": 0,
     "1st": 0,
@@ -61,6 +73,12 @@ class Reply(NamedTuple):
     choice: int | None = None
     rest: str = ""
     is_denial: bool = False
+
+    @property
+    def descriptions(self) -> list[str]:
+        """ "Not the red one or the blue one" denies each."""
+        parts = re.split(r",? n?or ", self.rest, maxsplit=3) if self.is_denial else [self.rest]
+        return list(filter(None, parts))
 
 
 def reply_to(options: Sequence[str], text: str) -> Reply:

@@ -7,19 +7,22 @@ from deixis.dialogue.belief import MISSAID, SLIP, STRAY, Belief
 from deixis.language.families.attribute import Attribute
 from deixis.language.families.noun import Noun
 from deixis.language.lexicon.wordlist import key
+from deixis.listening.asides import with_asides
 from deixis.listening.hearing import Hearing, matches
+from deixis.listening.naming import names_in
+from deixis.listening.parsing import readings
 from deixis.listening.words import vocabulary
 from deixis.logic import bitset, members
 from deixis.logic.worlds import Flags
 
 _AMONG_ALL = 0.5  # the chance that places are counted in the whole class, and not among the candidates
-_HEADS = ("noun", "one", "link", "relation")
 _TELLING = ("noun", "attribute", "place", "ordinal", "link", "relation")
 
 
 def noun_in(belief: Belief, text: str) -> str | None:
     """Its own, as "next to the laptop" has none."""
-    head = next((word for word in vocabulary(belief.view.labels).words(text) if word.role in _HEADS), None)
+    words = with_asides(vocabulary(belief.view.labels).words(text))
+    head = readings(words, names_in(belief.view).is_here)[0].subject.head
     return head.meaning if head and head.role == "noun" else None
 
 
@@ -50,6 +53,7 @@ def is_weighed(belief: Belief, text: str) -> bool:
     view = belief.view
     return all(
         word.role == "noun"
+        or any(word.text in parts for parts in names_in(view).parts)
         or (
             word.role == "attribute"
             and view.draws is not None
