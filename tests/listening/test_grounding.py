@@ -111,7 +111,10 @@ def test_what_fits_nothing(text):
         ("a photo of a laptop", "laptop", ["photo"]),
         ("person 5", "person", ["5"]),
         ("the laptop and the couch", "laptop", ["couch"]),
+        ("the laptop that is yours", "laptop", ["yours"]),
+        ("the laptop behind you", "laptop", ["behind you"]),
         ("the top of the laptop", "laptop", []),
+        ("the cup furthest from the left", "right", []),
         ("not the couch, the laptop", "laptop", []),
         ("not the left cup, the laptop", "laptop", ["not the left cup"]),
         ("the laptop instead of the couch", "laptop", []),
@@ -128,6 +131,8 @@ def test_words_that_dont_describe_the_object_prove_nothing(text, best, unchecked
         ("bring the cup to the right of the laptop", "right"),
         ("take the closest cup to the laptop", "middle"),
         ("bring the left cup to me", "left"),
+        ("look at the left cup", "left"),
+        ("the cup on my left", "left"),
         ("all right, get the left cup right away", "left"),
     ],
 )
@@ -137,7 +142,14 @@ def test_what_only_looks_like_an_aside(text, best):
 
 
 @pytest.mark.parametrize(
-    "text", ["the cup right there", "get the cup right now", "move the cup to the left", "bring back the cup"]
+    "text",
+    [
+        "the cup right there",
+        "the cup, right?",
+        "get the cup right now",
+        "move the cup to the left",
+        "bring back the cup",
+    ],
 )
 def test_a_place_that_isnt_the_objects(text):
     found = deixis.ground(DESK, text)
@@ -184,6 +196,7 @@ def test_sizes_are_compared_with_a_landmark():
         (["cola_330ml", "cola_zero_330ml"], "a cola", "0"),
         (["Lay's Classic", "cola_330ml", "cola_330ml"], "the lays", "0"),
         (["head & shoulders", "cola_330ml", "cola_330ml"], "head and shoulders", "0"),
+        (["M&M's", "cola_330ml", "cola_330ml"], "get the M&M's please", "0"),
         (["Safety Vest", "Safety Vest", "NO-Safety Vest"], "the right vest", "1"),
     ],
 )

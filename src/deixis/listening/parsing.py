@@ -12,7 +12,7 @@ _SIDE_LINKS = {"left": "left", "right": "right", "front": "front", "back": "behi
 _SIDE_LINKS |= {"bottom": "under", "middle": "middle", "near": "nearest", "far": "farthest"}
 """What "the left of the bed" and the like say. Any other part of a thing, such as its end, is near it."""
 _DISTANCES = {"near": "near", "nearest": "near", "far": "far", "farthest": "far", "front": "front"}
-_DISTANCES |= {"behind": "back", "left": "left", "right": "right", "beside": "near"}
+_DISTANCES |= {"left": "left", "right": "right", "beside": "near"}
 """The place that a link to the viewer names."""
 _LOCATING = ("on", "in", "near", "from", "of", "nearest", "farthest", "far", "against", "at")
 _RUN_ON = {"left", "right", "middle", "top", "bottom"}
@@ -69,11 +69,19 @@ class _Parser:
 
     def _take_from_view(self) -> None:
         """After "facing the three cabinets", "the left one" is one of those."""
+        if not self.is_named and self.subject == Phrase() and self._is_told_to_look():
+            looking = self.viewpoints.pop()  # it is all that was said, and so a command
+            self.subject = looking.landmarks[0]
+            self.subject.echoes += looking.words
+            return
         seen = [one for link in self.viewpoints for one in link.landmarks[0].within() if one.head]
         several = [one for one in seen if one.count or (one.head and one.head.is_plural)]
         if several or (seen and self.subject.places and self.choose(0.5)):
             source = (several or seen)[-1]
             self.subject.take(Phrase(source.head, [], source.attributes, count=source.count))
+
+    def _is_told_to_look(self) -> bool:
+        return [word.text for word in self.viewpoints[-1].words] == ["look at"]
 
     def choose(self, chance: float) -> bool:
         if self.chosen == len(self.choices):
@@ -142,6 +150,10 @@ class _Parser:
             phrase.attributes = []
         elif phrase.places and all(word.meaning in _LOCATING for word in chunk.links):
             phrase.echoes += chunk.links
+            if any(
+                word.meaning in ("far", "farthest") and word.text.endswith("from") for word in chunk.links
+            ):
+                phrase.places[0].number *= -1  # "farthest from the left" is the last from there
         elif any(word.meaning in ("facing", "with") for word in chunk.links):
             phrase.places = []  # "facing left" and "with his back turned" don't say where
         if not phrase.places and not phrase.attributes:
@@ -167,6 +179,7 @@ class _Parser:
             self._owner(chunk, 0.2).places.append(Place(["centre"], link.words, 1, link.is_negated))
         elif chunk.has("place"):  # "on your left"
             self._describe(chunk._replace(lead=[word for word in chunk.lead if word not in link.words]))
+            self.subject.echoes += [word for word in link.words if word.text in ("on", "to", "at")]
         elif link.name in _DISTANCES:
             self._owner(chunk, 0.2).places.append(
                 Place([_DISTANCES[link.name]], link.words + chunk.body, link.number, link.is_negated)

@@ -156,6 +156,8 @@ def _by_neighbours(word: Word, before: Word, after: Word) -> str:
         return "idle"  # ", right in front of"
     if word.text == "right" and after.text in ("there", "here", "now", "away"):
         return word.role if before.role in ("article", "link", "place", "idle") else "idle"
+    if word.text == "right" and before.text == "," and after.text == "?":
+        return "idle"
     if word.text == "away" and before.text in ("right", "throw"):
         return "idle"
     if word.text == "left" and before.text in ("i", "you", "we", "he", "she", "they"):
@@ -164,7 +166,7 @@ def _by_neighbours(word: Word, before: Word, after: Word) -> str:
         return "idle" if after.role == "article" or after.text in _OWNERS else word.role
     if word.text in ("colored", "coloured") and before.role == "attribute":
         return "idle"
-    if word.text in _OWNERS and after.role in ("noun", "attribute"):
+    if word.text in ("mine", "yours") or (word.text in _OWNERS and after.role in ("noun", "attribute")):
         return "owner"  # no label says whose it is
     if word.meaning == "far" and word.role == after.role == "place":
         return "idle" if after.meaning in ("left", "right", "top", "bottom", "back") else word.role
@@ -230,6 +232,7 @@ def _nouns(lexicon: Lexicon, names: Iterable[str], among: frozenset[str]) -> Ite
         for text in (name.replace("'", "").replace("&", " and "), *nouns.wordings(name, among), name):
             if (tokens := tokens_of(text)) and tokens[-1].isascii():
                 yield (*tokens[:-1], with_plural_ending(tokens[-1])), _Entry("noun", word, True)
+            singulars.append((tuple(_TOKEN.findall(key(text))), _Entry("noun", word)))  # with its signs
             if member := nouns.member(word):
                 yield tokens_of(member), _Entry("noun", word)
             singulars += [(tokens, _Entry("noun", word)), (("".join(tokens),), _Entry("noun", word))]
