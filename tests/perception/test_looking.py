@@ -120,6 +120,11 @@ def test_the_user_s_own_attributes(models):
         look(looked, attributes="car: ")
 
 
+def test_a_plant_is_not_given_its_pot_s_color(models):
+    looked = seen(models.scene(("pottedplant", LEFT, "black"), ("pottedplant", RIGHT, "red")))
+    assert said(looked) == ["the left potted plant", "the right potted plant"]
+
+
 def test_a_gray_photo_gives_no_colors(models):
     scene = models.scene(("car", LEFT, "black"), ("car", RIGHT, "white"))
     Image.open(scene.image_path).convert("L").save(scene.image_path)

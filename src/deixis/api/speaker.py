@@ -80,20 +80,18 @@ class Speaker:
             return [Finding(self.status, choices[0])]
         # Seeded by the object, so that the result doesn't depend on what else is described, or where.
         chance = random.Random(f"{options.seed} {record_id(self.view, target)}")
-        looks = self._with_look(target, choices)
+        looks = self._with_looks(target, choices)
         chosen = varied(choices, options.variants - len(looks), chance, by_cost=not ranking)
         chosen[1:1] = looks
         return [Finding(self.status, one) for one in chosen] + self._negatives(chosen, chance)
 
-    def _with_look(self, target: int, choices: list[Candidate]) -> list[Candidate]:
-        """The second variant, if there is such a one."""
+    def _with_looks(self, target: int, choices: list[Candidate]) -> list[Candidate]:
+        """About one variant in three, from the second on."""
         view, most = self.view, self.options.limits.most_clauses
-        if not (view.scene.looked and view is self.reading and self.options.variants > 1):
-            return []
-        for one in with_looks(view, target, choices):
-            if len(one.program.clauses) <= most and refers(one.program, view.facts(one.program), one.witness):
-                return [one]
-        return []
+        proposed = with_looks(view, target, choices) if view.scene.looked and view is self.reading else ()
+        short = (one for one in proposed if len(one.program.clauses) <= most)
+        proved = (one for one in short if refers(one.program, view.facts(one.program), one.witness))
+        return list(islice(proved, (self.options.variants + 1) // 3))
 
     def why_skipped(self, target: int) -> str | None:
         least = self.options.min_rivals

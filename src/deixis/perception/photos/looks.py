@@ -28,6 +28,7 @@ _FEWEST_PIXELS = 0.08  # of a sure color: the model is taken in by a tail light
 _MOST_COVERED = 0.8  # the crop of a black suitcase with an orange cat in it reads as orange
 _MOST_CROPS = 60  # of a picture. With more of one name, some rival would share any color
 _NEUTRAL = np.isin(pixels.COLORS, ("black", "white", "gray"))
+_POTTED = ("plant", "houseplant")  # the model gives the pot's color, and a viewer the leaves'
 _GRAY = np.isin(pixels.COLORS, "gray")
 _PERSONAL = frozenset(
     "male female man men woman women boy girl lady masculine feminine transgender pregnant young old older "
@@ -85,7 +86,7 @@ def described(
         return objects
     for index, crop in zip(chosen, sight.crops(framed.photo, framed.boxes[list(chosen)]), strict=True):
         is_covered = framed.covered(index, _focus(framed, index)) > _MOST_COVERED
-        if has_colors and _lacks_color(framed, index):
+        if has_colors and _lacks_color(framed, index) and framed.names[index].split()[-1] not in _POTTED:
             kind = CLOTHING if framed.is_person(index) else COLOR
             features = color_features(sight, framed, index, crop, kind)
             scores = chances(kind, features)
