@@ -71,6 +71,75 @@ def test_requests(text, best):
     assert deixis.ground(ROOM, text).best == best
 
 
+def dormitory():
+    """Eight metres by six, as a scan gives it: no fronts. The door is in the south wall."""
+    walls = [((4, 6), (8, 0.1)), ((4, 0), (8, 0.1)), ((0, 3), (0.1, 6)), ((8, 3), (0.1, 6))]
+    objects = [box(f"wall {n}", "wall", (*at, 1.3), (*size, 2.6)) for n, (at, size) in enumerate(walls)]
+    things = """
+        floor floor 4 3 0 8 6 0.02; door door 4 0.05 1 0.9 0.1 2; board whiteboard 7.95 3 1.5 0.04 1.5 1
+        bed bed 1.05 3 0.3 2 1.4 0.6; table table 5 3 0.37 2 0.9 0.74; laptop laptop 5 3 0.85 0.3 0.3 0.2
+        head-box box 0.3 2 0.2 0.4 0.4 0.4; foot-box box 2.3 3 0.2 0.4 0.4 0.4
+        end-chair chair 6.3 3 0.45 0.5 0.5 0.9; side-chair chair 5 2.3 0.45 0.5 0.5 0.9
+        one-desk desk 2 5.6 0.37 1.4 0.7 0.74; two-desk desk 4.5 5.6 0.37 1.4 0.7 0.74
+        bare-desk desk 7.2 5.6 0.37 1.4 0.7 0.74; lamp lamp 2.5 5.7 0.94 0.2 0.2 0.4
+        lone monitor 1.8 5.7 0.94 0.5 0.1 0.4; cup cup 2 5.4 0.79 0.1 0.1 0.1
+        west monitor 4.2 5.7 0.94 0.5 0.1 0.4; east monitor 4.8 5.7 0.94 0.5 0.1 0.4
+        south-picture picture 0.6 0.07 1.5 0.6 0.04 0.5; east-picture picture 7.93 1 1.5 0.04 0.6 0.5
+        north-picture picture 6 5.93 1.5 0.6 0.04 0.5
+        west-bin bin 3 0.4 0.2 0.3 0.3 0.4; corner-bin bin 7.6 0.4 0.2 0.3 0.3 0.4
+    """
+    for id, name, *numbers in map(str.split, things.strip().replace(";", "\n").splitlines()):
+        objects.append(box(id, name, [*map(float, numbers[:3])], [*map(float, numbers[3:])]))
+    return Scene(objects)
+
+
+DORMITORY = dormitory()
+
+
+@pytest.mark.parametrize(
+    ("text", "best"),
+    [
+        ("As you enter the room, the bin on your left", "west-bin"),
+        ("With your back to the door, the bin on the right", "corner-bin"),
+        ("With the whiteboard behind you, the desk closest to you", "bare-desk"),
+        ("Stand so that the whiteboard is on your right. The desk on the left", "one-desk"),
+        ("Standing in the middle of the room facing the desks, the desk on the right", "bare-desk"),
+        ("The bin on the left facing the door", "corner-bin"),
+        ("Find the desk with 2 monitors. The correct monitor is the one on the left.", "west"),
+        ("Facing the wall with the desks, the monitor in the middle", "west"),
+        ("There is a lamp on this desk.", "one-desk"),
+        ("There's a desk with a lamp. The monitor is on that desk.", "lone"),
+        ("Find the bed. In front of it is the correct box.", "foot-box"),
+        ("The monitor is on the desk. The desk has a cup on it.", "lone"),
+        ("One bin is in the corner and one is by the door. Pick the one by the door.", "west-bin"),
+        ("the bin that is closer to the whiteboard than to the door", "corner-bin"),
+        ("the bin by the door, not the whiteboard", "west-bin"),
+        ("the picture on the same wall as the door", "south-picture"),
+        ("the picture on the wall opposite the door", "north-picture"),
+        ("the desk on the other side of the room from the whiteboard", "one-desk"),
+        ("the bin that is further from the corner", "west-bin"),
+        ("the box at the foot of the bed", "foot-box"),
+        ("the box at the head of the bed", "head-box"),
+        ("the chair at the head of the table", "end-chair"),
+        ("the chair with its back to the door", "side-chair"),
+        ("the desk with nothing on it", "bare-desk"),
+        ("the empty desk", "bare-desk"),
+        ("the desk with no items on top", "bare-desk"),
+        ("the desk with the most stuff on it", "one-desk"),
+        ("the desk with two monitors", "two-desk"),
+        ("the desk that has only one monitor on it", "one-desk"),
+    ],
+)
+def test_idioms(text, best):
+    found = deixis.ground(DORMITORY, text)
+    assert (found.best, found.probabilities[best] > 0.55) == (best, True)
+
+
+def test_a_paraphrase_proves_nothing():
+    assert deixis.ground(DORMITORY, "the bin nearest to the door").status == "unique"
+    assert deixis.ground(DORMITORY, "the bin nearer to the door than the bed is").status == "likely"
+
+
 def test_a_colour_is_unchecked_and_the_rest_counts():
     found = deixis.ground(ROOM, "the green lamp on the desk")
     assert (found.status, found.best, found.unchecked) == ("likely", "desk lamp", ["green"])
@@ -129,7 +198,7 @@ def test_any_words_give_chances():
     words = """
         the chair chairs lamp desk wall room one it its left right top middle tall corner end second two of
         from on in under with not and that is , . next near farthest between behind facing standing sitting
-        me if front across alone
+        me if front across alone this than same as your back to there enter nothing has head
     """.split()
     chance = random.Random(0)
     scenes = [

@@ -44,6 +44,8 @@ class Chances:
             if phrase.head and not phrase.extras:
                 chances[:-1] *= self.names.favour(phrase.head.meaning, 2)
             chances[:-1] *= self.names.by_parts(phrase)
+            if not (self.in_picture or self.names.tied(phrase).any()):  # "the left one" has namesakes
+                chances[:-1] *= np.where(self.names.of.sum(1) > 1, 1.5, 0.2)
             self._cap_strangers(chances[:-1], phrase)
             self._named[phrase.head] = chances / chances.sum()
         return self._named[phrase.head]
@@ -87,10 +89,13 @@ class Chances:
         return np.asarray(mass / (mass + max(named[-1], _LEAST_NONE)) * chances / chances.sum())
 
     def _plainly(self, reading: Reading, by_labels: Floats) -> Floats:
-        scorer, subject = self.scorer.viewed(reading.viewpoints), reading.subject
+        subject = reading.subject
         if subject.head != self.subject.head or subject.attributes != self.subject.attributes:
-            by_labels = scorer.by_labels(subject)
+            by_labels = self.scorer.by_labels(subject)
         weights = self.names.spread(self.of_names(subject)[:-1]) * self.prior * by_labels
+        scorer = self.scorer.viewed(reading.viewpoints, weights)
+        if subject.places or not subject.links:  # a landmark of its own says where to look
+            weights = weights * scorer.space.heeded
         by_links, by_places = scorer.by_places(subject, weights / max(weights.max(), 1e-300))
         self.best_fit = max(self.best_fit, (by_links * by_places)[weights >= weights.max() / 2].max())
         return np.asarray(weights * by_links * by_places)

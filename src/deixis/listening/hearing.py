@@ -13,6 +13,7 @@ from deixis.language.families.several import Several
 from deixis.language.view import Predicate, View
 from deixis.listening.asides import with_asides
 from deixis.listening.chances import Chances
+from deixis.listening.idioms import paraphrased
 from deixis.listening.meaning import Meaning
 from deixis.listening.naming import names_in
 from deixis.listening.parsing import readings
@@ -83,6 +84,8 @@ def hear(view: View, text: str, prior: Floats | None = None) -> Hearing:
 
 def _loosely(view: View, text: str, words: list[Word], prior: Floats | None, strict: _Read | None) -> Hearing:
     """Where `resolve` reads the text too, and proves nothing, nor does this."""
+    said = words
+    words = words if view.labels.rooms is None else paraphrased(words, view.labels.attributes)
     loose = readings(words, names_in(view).is_here)
     chances = Chances(view, words, loose, prior)
     if not chances.is_understood:
@@ -95,6 +98,7 @@ def _loosely(view: View, text: str, words: list[Word], prior: Floats | None, str
     viable = [at for at, proof in enumerate(proofs) if proof.possible]
     meaning, proof = meanings[chosen := [*viable, 0][0]], proofs[chosen]
     is_exact = all(one.is_exact for one in meanings) and all(proofs[at] == proof for at in viable)
+    is_exact &= words == said
     only = _proved(view, meaning.program, proof) if is_exact and not strict and prior is None else None
     if only is not None and not meaning.unchecked(text, words, only):
         return Hearing(_sure_of(view, only), meaning.program, [], only, (only,))

@@ -6,14 +6,16 @@ import numpy as np
 
 from deixis.language.rooms.scenery import SURFACES, hidden, of_kind
 from deixis.language.rooms.space import space
+from deixis.language.rooms.support import OPEN
 from deixis.language.view import View
-from deixis.listening.fronts import fronts, middles, unit
+from deixis.listening.fronts import fronts, loads, middles, unit, walls_of
 from deixis.listening.space import Measure, Space, on_the_way, step
 from deixis.logic.worlds import Floats, Indices
 
 _SIDES = {"left": (1, -1), "right": (1, 1), "front": (0, 1), "behind": (0, -1)}  # an axis, and a sign
 _OPPOSITES = {"left": "right", "bottom": "top", "far": "near", "back": "front", "small": "big"}
-_OPPOSITES |= {"short": "tall", "narrow": "long", "end": "middle"}
+_OPPOSITES |= {"short": "tall", "narrow": "long", "end": "middle", "bare": "laden"}
+_TURNED = ("facing", "backing", "opposite", "wall", "head", "foot", "end")
 _LOOKED_FROM = ("seat", "bed", "toilet", "door", "doorway", "doorframe", "frame", "stair")
 _STANDING_OFF = 3.0  # metres from what one faces
 _NOTICED, _NOTICED_RATIO = 0.08, 0.05  # metres; a log ratio
@@ -28,14 +30,40 @@ class Room(Space):
         self.view, self.boxes, self.eye, self.gaze = view, space(view), eye, gaze
         self.places, self.salience = self.boxes.centres[:, :2], np.ones(view.worlds.size)
 
-    def viewed(self, at: Floats | None, facing: Floats | None) -> "Room":
+    def viewed(self, ends: dict[str, Floats], candidates: Floats) -> "Room":
+        ends = {name: self._one_group(weights**4, candidates) for name, weights in ends.items()}
+        at, facing = ends.get("at", ends.get("back")), ends.get("facing", ends.get("about"))
         if at is not None and facing is not None:
-            eye = self._mean(self.places, at**4)
-            return Room(self.view, eye, unit(self._mean(self.places, facing**4) - eye))
-        if at is not None and of_kind(self.view, _LOOKED_FROM)[at.argmax()]:
-            return Room(self.view, self._mean(self.places, at**4), unit(self._mean(fronts(self.view), at**4)))
-        facing = facing if at is None else at  # one who stands at a sink faces it
-        return self if facing is None else Room(self.view, *self._facing(facing**4))
+            eye = self._mean(self.places, at)
+            return Room(self.view, eye, unit(self._mean(self.places, facing) - eye))
+        if at is not None and ("back" in ends or of_kind(self.view, _LOOKED_FROM)[at.argmax()]):
+            return Room(self.view, self._mean(self.places, at), unit(self._mean(fronts(self.view), at)))
+        if (facing := facing if at is None else at) is not None:  # one who stands at a sink faces it
+            room = Room(self.view, *self._facing(facing))
+            room.heeded = self._around(facing, candidates, "about" in ends)
+            return room
+        for side, sign in (("left", 1), ("right", -1)):
+            if side in ends:
+                x, y = sign * unit(self._mean(fronts(self.view), ends[side]))
+                gaze = np.array([-y, x])
+                return Room(self.view, self._mean(self.places, candidates) - _STANDING_OFF * gaze, gaze)
+        return self
+
+    def _one_group(self, weights: Floats, candidates: Floats) -> Floats:
+        """Nobody faces the windows of two far walls. They mean those with the most candidates about them."""
+        if (weights > 0.3).sum() < 2 + (weights @ candidates > 0.3):
+            return weights
+        best = (weights * (np.nan_to_num(1 / (1 + self.boxes.gaps**2)) @ candidates)).argmax()
+        is_with = (fronts(self.view) @ fronts(self.view)[best] > 0.5) | (self.boxes.gaps[best] < 1.5)
+        return np.asarray(weights * is_with) if is_with[best] else weights
+
+    def _around(self, seen: Floats, candidates: Floats, is_beside: bool) -> Floats | float:
+        """Facing the bed, "the left lamp" is one of the two at the bed. Chairs are counted farther out."""
+        gaps = np.nan_to_num(self.boxes.gaps[:, seen >= seen.max() / 3]).min(1)
+        if len(own := np.sort(gaps[candidates > 0.3])) < 2:
+            return 1.0
+        reach = 1 if is_beside else np.where(of_kind(self.view, ("seat", "table")), 4, 1.2)
+        return np.asarray(0.1 + 0.9 / (1 + (np.maximum(gaps - own[int(not is_beside)], 0) / reach) ** 4))
 
     def _facing(self, weights: Floats) -> tuple[Floats, Floats]:
         """Where one stands to face some things: at their front if they share one, or else out in the room."""
@@ -90,6 +118,8 @@ class Room(Space):
             return np.log(np.maximum(sizes[side], 1e-6)), _NOTICED_RATIO
         if side == "corner":
             return -self._from_corners, 2 * _NOTICED
+        if side == "laden":
+            return np.log1p(loads(view)), 0.1
         if side == "alone":
             return np.where((weights > 0.3) & view.worlds.others, boxes.distances, 99).min(1), 2 * _NOTICED
         is_among = side == "middle" and (weights > 0.3).sum() > 2
@@ -101,7 +131,7 @@ class Room(Space):
     def _from_corners(self) -> Floats:
         """The way to the nearest wall, and to the nearest that lies across it."""
         boxes = self.boxes
-        if len(walls := np.flatnonzero(of_kind(self.view, ("wall",)) & boxes.has_box)) < 2:
+        if len(walls := walls_of(self.view)) < 2:
             return -np.asarray(np.hypot(*(self.places - middles(self.view)).T))
         gaps, normals = boxes.floor_gaps[:, walls], boxes.axes[walls, boxes.halves[walls, :2].argmin(1)]
         is_across = abs(normals[gaps.argmin(1)] @ normals.T) < 0.7
@@ -144,20 +174,37 @@ class Room(Space):
             )
         if name == "on":
             # A pillow lies within its sofa's box, and a picture hangs on its wall's side.
-            rests = is_higher * step((0.19 - rise) / 0.02) * (0.6 + 0.4 * step((rise + 0.2) / 0.03))
+            is_atop = np.maximum(step((rise + 0.2) / 0.03), of_kind(self.view, OPEN)[b])
+            rests = is_higher * step((0.19 - rise) / 0.02) * (0.6 + 0.4 * is_atop)
             is_surface = of_kind(self.view, (*SURFACES, "rug", "door"))[b]
             return np.asarray(np.maximum(rests * in_line, np.where(is_surface, close**8, 0.1 * close)))
         if name in ("in", "of", "middle"):
             central = 1 / (1 + (2 * boxes.distances[a, b] / boxes.lengths[b]) ** 2) if name == "middle" else 1
             return np.asarray(close * (0.3 + 0.7 * boxes.inside[a, b]) * central)
-        if name in ("facing", "opposite"):
-            way, looks = unit(self.places[b] - self.places[a]), fronts(self.view)
-            if name == "facing":
-                return step(((looks[a] * way).sum(-1) - 0.6) / 0.12) * close**0.1
-            return np.asarray(step((-(looks[b] * way).sum(-1) - 0.7) / 0.12) * (1 - 0.7 * close))
-        return np.asarray(
-            np.maximum(0.6 * close, self._holds("on", b, a))
-        )  # whatever else, they are together
+        if name in _TURNED:
+            return self._turned(name, a, b, close)
+        # Whatever else, they are together.
+        return np.asarray(np.maximum(0.6 * close, self._holds("on", b, a)))
+
+    def _turned(self, name: str, a: Indices, b: Indices, close: Floats) -> Floats:
+        """The links that go by the way that things are turned."""
+        boxes, looks, offsets = self.boxes, fronts(self.view), self.places[a] - self.places[b]
+        ahead, alike = (looks[b] * unit(offsets)).sum(-1), (looks[a] * looks[b]).sum(-1)
+        if name in ("facing", "backing"):
+            away = (looks[a] * unit(offsets)).sum(-1)
+            return step(((away if name == "backing" else -away) - 0.6) / 0.12) * close**0.1
+        if name == "opposite":
+            is_across = 0.6 * step((-alike - 0.7) / 0.1) * step((ahead - 0.2) / 0.1)
+            return np.asarray(np.maximum(step((ahead - 0.7) / 0.12), is_across) * (1 - 0.7 * close))
+        if name == "wall":
+            in_line = step((alike - 0.7) / 0.1) / (1 + ((looks[b] * offsets).sum(-1) / 0.8) ** 4)
+            by_walls = np.nan_to_num(1 / (1 + (boxes.floor_gaps[:, walls_of(self.view)] / 0.4) ** 4))
+            return np.asarray(np.maximum(in_line, 0.5 * (by_walls[a] * by_walls[b]).max(-1, initial=0)))
+        # A bed has a head and a foot, but either end of a table is its head.
+        is_bed = of_kind(self.view, ("bed", "toilet"))
+        along = (np.where(is_bed[:, None], looks, boxes.long_ways)[b] * offsets).sum(-1)
+        out = np.where(is_bed[b], -along if name == "head" else along, abs(along)) / boxes.lengths[b]
+        return np.asarray(close * step((out - np.where(is_bed[b], 0.2, 0.45)) / 0.06))
 
     def _on_side(self, name: str, a: Indices, b: Indices) -> Floats:
         """The sentence's own viewpoint comes first, then the landmark's front, then the viewer."""

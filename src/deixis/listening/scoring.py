@@ -31,9 +31,10 @@ class Scorer:
     def __init__(self, view: View, space: Space) -> None:
         self.view, self.space, self.names = view, space, names_in(view)
 
-    def viewed(self, viewpoints: list[Link]) -> "Scorer":
-        ends = {link.name: self.landmark(link.landmarks[0]) for link in viewpoints}
-        return Scorer(self.view, self.space.viewed(ends.get("at"), ends.get("facing"))) if ends else self
+    def viewed(self, viewpoints: list[Link], candidates: Floats) -> "Scorer":
+        found = {link.name: self.landmark(link.landmarks[0]) for link in viewpoints}
+        ends = {name: weights for name, weights in found.items() if weights is not None}
+        return Scorer(self.view, self.space.viewed(ends, _relative(candidates))) if ends else self
 
     def by_labels(self, phrase: Phrase) -> Floats:
         """From its attributes, its room, and what it is not."""
@@ -92,6 +93,9 @@ class Scorer:
         is_amid = link.name == "middle" and (len(link.landmarks) > 1 or (head and head.is_plural))
         if (link.name == "between" or is_amid) and len(ends) == len(link.landmarks):
             return self._between(ends[0], ends[-1])
+        count = link.landmarks[0].count
+        if count and count.meaning != "0" and (link.is_inverse or link.name == "with"):
+            return self._having(link, int(count.meaning), ends[0], weights)
         if link.name in (*self.space.nearness, *_FARNESS, "between") or is_amid:
             return self._near(link, ends[0], weights)
         landmarks = likeliest(ends[0], _MOST_LANDMARKS)
@@ -107,6 +111,17 @@ class Scorer:
         fits = fits * ends[0][landmarks]
         fits[landmarks, np.arange(len(landmarks))] = 0
         return np.asarray(fits.max(1))
+
+    def _having(self, link: Link, count: int, end: Floats, weights: Floats) -> Floats:
+        """ "With two monitors": each goes to the candidate that it fits best, and the closest count wins."""
+        landmarks, is_candidate = likeliest(end, _MOST_LANDMARKS), weights >= 0.3 * weights.max()
+        fits = np.nan_to_num(self.space.linked(link.name, landmarks, link.is_inverse))
+        fits[landmarks, np.arange(len(landmarks))] = 0
+        best = np.maximum(fits[is_candidate].max(0), 0.8 * fits[is_candidate].max(initial=0.3))
+        shares = np.minimum(fits / best, 1) ** 4 * end[landmarks]
+        misses = abs(shares.sum(1) - count)
+        excess = np.maximum(misses - misses[is_candidate].min(), 0)
+        return np.asarray(shares.max(1) ** 0.25 / (1 + 6 * excess**2))
 
     def _near(self, link: Link, end: Floats, weights: Floats) -> Floats:
         """Even "near" is a preference for the nearest, though several may be near."""

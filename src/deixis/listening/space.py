@@ -15,11 +15,13 @@ class Space(ABC):
 
     salience: Floats
     """From 0 to 1: whether people would count an object among others of its kind."""
+    heeded: Floats | float = 1.0
+    """From 0 to 1: whether it is among those that a sentence's viewpoint turns the mind to."""
     nearness: tuple[str, ...] = ("near", "nearest")
     """The links that are taken as a preference for the nearest."""
 
-    def viewed(self, at: Floats | None, facing: Floats | None) -> "Space":
-        """For a speaker who stands at some objects, or faces some, given by their weights."""
+    def viewed(self, ends: dict[str, Floats], candidates: Floats) -> "Space":
+        """For one who chooses among some objects. `ends` has the weights of each viewpoint's landmark."""
         return self
 
     def noticed(self) -> Floats:

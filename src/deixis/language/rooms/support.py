@@ -14,7 +14,7 @@ from deixis.language.view import Form, Labels, Offer, View, derived
 from deixis.logic.worlds import Flags
 
 # A box is drawn about the whole of a sofa, so what lies on the seat is inside it.
-_OPEN = (
+OPEN = (
     "seat",
     "bed",
     "shelf",
@@ -123,7 +123,7 @@ def resting(view: View) -> Resting:
     is_raised = (middles > -1e-6) | is_smaller & (room.rises >= -_RESTING)
     possible = on_top & is_smaller & (room.tops[:, None] > room.tops - _RESTING)  # as a sink is on a counter
     on_top &= (lift > room.heights / 2) & is_raised | floors
-    on_seat = _within(view) & of_kind(view, _OPEN) & (lift > np.fmin(contact, room.heights / 4))
+    on_seat = _within(view) & of_kind(view, OPEN) & (lift > np.fmin(contact, room.heights / 4))
     # A mirror hangs on the wall, though it all but touches the top of a dresser.
     by_wall = (room.gaps <= _RESTING) & walls
     hangs = np.asarray(by_wall.any(1) & of_kind(view, _HANGING) & (room.lengths > _OFF_THE_FLOOR))
@@ -169,7 +169,7 @@ def _in(view: View) -> Measured:
     is_sunk = (-room.rises > np.minimum(room.heights[:, None], room.heights) / 2) & (room.over >= _SHARE)
     is_sunk &= (room.bottoms[:, None] > room.bottoms - _RESTING) & (room.areas[:, None] < room.areas)
     plain = hollow & is_sunk & (room.inside > _SHARE / 2)
-    enclosed = _within(view) & (room.inside > 0.9) & ~of_kind(view, (*_OPEN, *_RAISED, *SURFACES))
+    enclosed = _within(view) & (room.inside > 0.9) & ~of_kind(view, (*OPEN, *_RAISED, *SURFACES))
     return Measured(plain, plain | enclosed, (room.inside > _SOME) | plain, boxed(view))
 
 
