@@ -124,6 +124,8 @@ DORMITORY = dormitory()
         ("the chair with its back to the door", "side-chair"),
         ("the desk with nothing on it", "bare-desk"),
         ("the empty desk", "bare-desk"),
+        ("the picture far from the others", "south-picture"),
+        ("put the bin by the door at the foot of the bed", "west-bin"),
         ("the desk with no items on top", "bare-desk"),
         ("the desk with the most stuff on it", "one-desk"),
         ("the desk with two monitors", "two-desk"),

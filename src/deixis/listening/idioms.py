@@ -42,7 +42,7 @@ def _text(words: list[Word]) -> str:
 
 
 def _replaced(words: list[Word], matches: list[re.Match[str]], replacement: list[str]) -> list[Word]:
-    """A match that would cut a word of several parts, such as "standing at", is passed over."""
+    """A match is passed over if it holds an aside, or cuts a word of several parts, as "standing at" is."""
     starts = accumulate([len(word.text) + 1 for word in words], initial=0)
     places, found = {start: at for at, start in enumerate(starts)}, list(words)
     for match in matches[::-1]:
@@ -56,7 +56,7 @@ def _replaced(words: list[Word], matches: list[re.Match[str]], replacement: list
                     new.append(Word(role, meaning, meaning, old[0].start, old[-1].end))
                 elif int(part) in parts:
                     new += words[parts[int(part)]]
-            found[parts[0]] = new
+            found[parts[0]] = old if any(word.role == "aside" for word in old) else new
     return found
 
 
