@@ -8,7 +8,7 @@ from deixis.language.layout import Draws, Label, Layout, Margin
 from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.logic import bitset, members
-from deixis.logic.worlds import Worlds
+from deixis.logic.worlds import Flags, Worlds
 from deixis.scene import UNLABELLED, Scene
 
 MARGINS = {
@@ -116,9 +116,7 @@ class Presence:
             if not (self.groups >> index & 1 or self.objects[index].doubt == UNLABELLED):
                 by_name.setdefault(lexicon.nouns.canonical(self.names[index]), []).append(index)
         for alike in [alike for alike in by_name.values() if len(alike) > 1]:
-            same = layout.table(
-                lambda pairs: (pairs.overlaps >= least) & (pairs.overlaps > 0), np.array(alike)
-            )
+            same = self._coincide(layout, alike, least)
             for first in np.flatnonzero(np.triu(same, 1).any(1)).tolist():
                 if (kept := alike[first]) in self.same_as:
                     continue
@@ -127,6 +125,9 @@ class Presence:
                     self.same_as[duplicate] = kept
                     self.skipped[duplicate] = f"the same as object {self.objects[kept].id}"
                     self.attributes[kept] += self.attributes[duplicate]
+
+    def _coincide(self, layout: Layout, alike: list[int], least: float) -> Flags:
+        return layout.table(lambda pairs: (pairs.overlaps >= least) & (pairs.overlaps > 0), np.array(alike))
 
     def _skip_scraps(self, lexicon: Lexicon) -> None:
         for index, name in enumerate(self.names):

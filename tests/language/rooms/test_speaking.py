@@ -212,6 +212,7 @@ def test_scenery_plurals_and_names_that_hold_another():
     scene = Scene([thing(name, 2 * place, 0) for place, name in enumerate(names)])
     sentences = said(scene)
     assert fits(scene, "the chair") == "office chair chair"
+    assert deixis.describe(scene, "object").same_name_rivals == 0
     assert [sentences[name] for name in ("object", "chair", "kitchen cabinets", "lamp")] == [
         "skipped",
         "the chair nearest to the kitchen cabinets",
@@ -297,3 +298,13 @@ def test_no_cost_or_margin_has_two_defaults():
     for table in ("costs", "margins"):
         entries = {entry for one in (*FAMILIES, *ROOM_FAMILIES) for entry in getattr(one, table).items()}
         assert len(entries) == len(dict(entries))
+
+
+def test_repeated_detections_are_one_object():
+    """The third has the same box in the picture, but stands behind."""
+    seen = {"box": (10, 10, 50, 90)}
+    first, again = thing("bin1", 0, 2, score=0.7, **seen), thing("bin2", 0.01, 2.01, score=0.9, **seen)
+    scene = Scene([first, again, thing("bin3", 0, 4, score=0.8, **seen)], viewer=NORTH)
+    assert fits(scene, "the bin") == "bin2 bin3"
+    assert deixis.describe(scene, "bin1").reason == "the same as object bin2"
+    assert fits(Scene([thing("bin1", 0, 2), thing("bin2", 0, 2)]), "the bin") == "bin1 bin2"

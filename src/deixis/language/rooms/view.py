@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from deixis.errors import InputError
+from deixis.language.layout import Layout
 from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.nouns import OBJECT
 from deixis.language.natural import NaturalView
@@ -14,6 +15,7 @@ from deixis.language.rooms.scenery import SURFACES, head_of, room_names
 from deixis.language.rooms.space import Space
 from deixis.language.view import Labels, Settings
 from deixis.logic import Property, bitset, members
+from deixis.logic.worlds import Flags
 from deixis.scene import Scene, Viewer
 
 MAX_IN_A_ROOM = 2_500
@@ -21,6 +23,18 @@ MAX_IN_A_ROOM = 2_500
 
 
 class _Furnishings(Presence):
+    def __init__(self, view: "RoomView") -> None:
+        self._up = view.scene.upward
+        super().__init__(view.scene, view.lexicon, view.margins, view.settings.incomplete, None)
+
+    def _coincide(self, layout: Layout, alike: list[int], least: float) -> Flags:
+        """By volume. Two boxes that coincide in the picture may be one behind the other."""
+        room = Space(Scene([self.objects[index] for index in alike], up=self._up))
+        shared = room.inside * room.volumes[:, None]
+        overlaps = (shared / (np.add.outer(room.volumes, room.volumes) - shared)).round(6)
+        is_flat = np.isnan(room.distances) & super()._coincide(layout, alike, least)
+        return np.asarray((overlaps >= least) & (overlaps > 0) | is_flat)
+
     def _find_groups(self, lexicon: Lexicon, free_form: bool) -> int:
         """A run of "kitchen cabinets" is one thing with a box of its own, beside any "kitchen cabinet"."""
         for index, member in enumerate(self.objects):
@@ -49,7 +63,7 @@ class RoomView(NaturalView):
     @cached_property
     def presence(self) -> Presence:
         """Scenery is no target. What a scan calls just "object" is of none of its classes, so no rival."""
-        found = _Furnishings(self.scene, self.lexicon, self.margins, self.settings.incomplete, None)
+        found = _Furnishings(self)
         for index, (member, name) in enumerate(zip(self.scene.objects, found.names, strict=False)):
             is_clutter = member.name and name == OBJECT and not (member.maybe_names or member.crowd)
             if is_clutter or self.is_scenery(name):
@@ -59,6 +73,10 @@ class RoomView(NaturalView):
         found.solid &= found.present
         found.visible &= found.present
         return found
+
+    def namesakes(self, index: int) -> int:
+        is_clutter = self.noun_of(index) == OBJECT and not self.presence.present >> index & 1
+        return 0 if is_clutter else super().namesakes(index)
 
     def occupants(self, room: str) -> Property:
         return self.truth(InRoom(room))
