@@ -1,6 +1,7 @@
 """Labels that pass for something else: keypoints, track ids, turned boxes, and what is to be ignored."""
 
 import pytest
+from formats import samples
 
 import deixis
 
@@ -158,3 +159,20 @@ def test_ignore_flags(flag, write, read):
         [scene], warning = read(write(file, content))
         assert [(each.name, each.crowd, each.attributes) for each in scene.objects] == [("cup", flag, ())]
         assert ("flagged to be ignored" in warning) == flag
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("kind", ["label studio table", "via table", "csv"])
+def test_a_title_above_a_tools_table_costs_no_row(kind, line_end, write, read):
+    [text] = samples.files(kind, 2).values()
+    clean, _ = read(write("clean/a.csv", text))
+    saved, _ = read(write("saved/a.csv", line_end.join(["My labels", "", *text.splitlines()])))
+    assert (len(clean), saved) == (2, clean)
+
+
+def test_a_tables_rows_of_one_image_stay_together_however_its_accents_are_stored(write, read):
+    names = ["caf\u00e9.png", "cafe\u0301.png", "CAF\u00c9.png"]
+    rows = [f"{name},cup,{at},2,9,9" for at, name in enumerate(names, start=2)]
+    scenes, warning = read(write("a.csv", "\n".join(["image,label,x,y,w,h", *rows])))
+    assert [(each.id, len(each.objects)) for each in scenes] == [(names[0], 2), (names[2], 1)]
+    assert f"differ only in letter case, kept apart: 1 ({names[2]})" in warning

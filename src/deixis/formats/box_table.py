@@ -22,6 +22,7 @@ from deixis.formats.splits import FOLDER_NAMES, usual_name
 from deixis.formats.table.layout import CENTRE_AND_SIZE, CORNERS, POINT_AND_SIZE, Table, read_table
 from deixis.formats.table.numbers import Numbers
 from deixis.scene import Box, Scene, SceneObject
+from deixis.text import as_seen
 
 _NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _FLAGS = dict.fromkeys(("1", "true", "yes", "y"), True) | dict.fromkeys(
@@ -54,16 +55,16 @@ def read(source: Source) -> Iterator[Scene]:
     key = next((meaning for meaning in ("scene", "image") if meaning in table.columns), None)
     scenes: Groups[str] = Groups()
     largest, has_extent, sizes_are_of_boxes = -math.inf, False, True
-    id_of = _scene_ids()
+    id_of = _scene_ids(source)
     name_of = _naming(source)
     for entry in _entries(table, source):
         name_of(entry)
         if key and not entry.cells[key]:
             with within("line", entry.line):
                 raise InputError(f"{table.headings[table.columns[key]]} is missing: give it in every row")
-        id, video = entry.cells[key] if key else "", entry.cells.get("video")
+        id, video = entry.cells[key] if key else "", entry.cells.get("video", "")
         is_frame = key == "scene" and id.isdecimal()
-        scenes.add(id_of(id, video) if is_frame and video else id, msgspec.msgpack.encode(entry))
+        scenes.add(id_of(id, video if is_frame else ""), msgspec.msgpack.encode(entry))
         if entry.box:
             largest, has_extent = max(largest, *entry.box), has_extent or any(entry.box)
             sizes_are_of_boxes = sizes_are_of_boxes and _is_size_of_box(entry)
@@ -88,15 +89,20 @@ def read(source: Source) -> Iterator[Scene]:
             yield _scene(id or source.stem, entries, in_fractions, source)
 
 
-def _scene_ids() -> Callable[[str, str], str]:
-    """A frame's number is its id, unless an earlier video has used it."""
-    videos: Groups[str] = Groups()
+def _scene_ids(source: Source) -> Callable[[str, str], str]:
+    """From an image's name, or a frame's number and its video. Rows that are parted miss their rivals."""
+    firsts: Groups[str] = Groups()
 
     @lru_cache(maxsize=1024)
-    def id_of(frame: str, video: str) -> str:
-        if (first := next(videos[frame], None)) is None:
-            videos.add(frame, video.encode())
-        return frame if first in (None, video.encode()) else f"{video}/{frame}"
+    def id_of(id: str, video: str) -> str:
+        key = as_seen(id).casefold()
+        if (first := next(firsts[key], None)) is None:
+            firsts.add(key, first := msgspec.msgpack.encode([id, video]))
+        first_id, first_video = msgspec.msgpack.decode(first, type=tuple[str, str])
+        if as_seen(first_id) != as_seen(id):
+            source.note("images whose names differ only in letter case, kept apart", id)
+            return id
+        return f"{video}/{id}" if video and video != first_video else first_id
 
     return id_of
 
@@ -211,10 +217,11 @@ def _is_size_of_box(entry: _Entry) -> bool:
 
 
 def _check_rows(id: str, entries: list[_Entry]) -> None:
-    image = entries[0].cells.get("image")
-    if broken := next((entry for entry in entries if entry.fault or entry.cells.get("image") != image), None):
-        with within("line", broken.line):
-            raise InputError(broken.fault or f"scene {id} has another image on line {entries[0].line}")
+    image = as_seen(entries[0].cells.get("image", ""))
+    for entry in entries:
+        if entry.fault or as_seen(entry.cells.get("image", "")) != image:
+            with within("line", entry.line):
+                raise InputError(entry.fault or f"scene {id} has another image on line {entries[0].line}")
 
 
 def _scene(id: str, entries: list[_Entry], in_fractions: bool, source: Source) -> Scene:

@@ -35,7 +35,7 @@ def read_text(path: Path) -> str:
 
 def read_start(path: Path, size: int = 2**16) -> str:
     """For telling formats apart, where a stray file in some other encoding is merely not recognised."""
-    return as_text(read_bytes(path, size), "replace").replace("\r", "\n")
+    return as_text(read_bytes(path, size), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(file: Unpacked, errors: str = "strict") -> Iterator[str]:

@@ -181,7 +181,7 @@ class Source:
 
     @property
     def prefix(self) -> str:
-        """What goes in front of a scene's id that is taken: the file's path in the input, as `stem` ends."""
+        """For a scene whose id is taken: the file's path in the input, without its suffixes."""
         return unpacked_name(Path(self.relative(self.path))).with_suffix("").as_posix()
 
     def skippable(self, *place: object) -> _Skippable:
