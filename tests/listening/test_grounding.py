@@ -114,6 +114,7 @@ def test_what_fits_nothing(text):
         ("the laptop that is yours", "laptop", ["yours"]),
         ("the laptop behind you", "laptop", ["behind you"]),
         ("the top of the laptop", "laptop", []),
+        ("the laptop slightly to the right", "laptop", ["slightly"]),
         ("the cup furthest from the left", "right", []),
         ("not the couch, the laptop", "laptop", []),
         ("not the left cup, the laptop", "laptop", ["not the left cup"]),
