@@ -158,6 +158,22 @@ def test_the_viewer(position, facing, left, nearest):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "best"),
+    [
+        ("the cup in front of the robot", "ahead"),
+        ("bring me the mug that is right in front of you", "ahead"),
+        ("the cup straight ahead", "ahead"),
+        ("mug behind the robot please", "behind"),
+    ],
+)
+def test_in_front_of_the_viewer_is_a_direction(text, best):
+    places = {"ahead": (1, 0, 0), "behind": (-1, 0, 0), "aside": (0.2, 0.8, 0)}
+    cups = [box(id, "cup", place, (0.1, 0.1, 0.1)) for id, place in places.items()]
+    found = deixis.ground(Scene(cups, viewer={"position": (0, 0, 0.5), "facing": (1, 0, 0)}), text)
+    assert (found.best, found.status) == (best, "likely")
+
+
 def test_a_landmarks_own_front_comes_first():
     cups = [box(side, "cup", (0, y, 0.1), (0.1, 0.1, 0.2)) for side, y in (("near", 2), ("far", 4))]
     viewer = {"position": (0, 0, 1), "facing": (0, 1, 0)}

@@ -98,7 +98,7 @@ def _loosely(view: View, text: str, words: list[Word], prior: Floats | None, str
     viable = [at for at, proof in enumerate(proofs) if proof.possible]
     meaning, proof = meanings[chosen := [*viable, 0][0]], proofs[chosen]
     is_exact = all(one.is_exact for one in meanings) and all(proofs[at] == proof for at in viable)
-    is_exact &= words == said
+    is_exact &= [word[:2] for word in words] == [word[:2] for word in said]
     only = _proved(view, meaning.program, proof) if is_exact and not strict and prior is None else None
     if only is not None and not meaning.unchecked(text, words, only):
         return Hearing(_sure_of(view, only), meaning.program, [], only, (only,))

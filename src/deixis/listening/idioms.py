@@ -24,17 +24,18 @@ def _rules() -> list[tuple[re.Pattern[str], list[str]]]:
 
 def paraphrased(words: list[Word], labelled: frozenset[str]) -> list[Word]:
     """`labelled` are the scene's attributes: where it says which things are empty, that decides."""
-    words = [
-        word._replace(role="place", meaning=_LOADS[word.text])
-        if word.text in _LOADS and word.role != "command" and word.text not in labelled
-        else word
-        for word in words
-    ]
+    words = [_plain(word, labelled) for word in words]
     text = _text(words)
     for pattern, replacement in _rules():
         if matches := list(pattern.finditer(text)):
             text = _text(words := _replaced(words, matches, replacement))
     return _with_links_repeated(_with_subject_marked(words))
+
+
+def _plain(word: Word, labelled: frozenset[str]) -> Word:
+    if word.text in _LOADS and word.role not in ("command", "aside") and word.text not in labelled:
+        return word._replace(role="place", meaning=_LOADS[word.text])
+    return word._replace(text="viewer") if (word.role, word.text) == ("viewer", "robot") else word
 
 
 def _text(words: list[Word]) -> str:

@@ -12,7 +12,7 @@ _SIDE_LINKS = {"left": "left", "right": "right", "front": "front", "back": "behi
 _SIDE_LINKS |= {"bottom": "under", "middle": "middle", "near": "nearest", "far": "farthest"}
 """What "the left of the bed" and the like say. Any other part of a thing, such as its end, is near it."""
 _DISTANCES = {"near": "near", "nearest": "near", "far": "far", "farthest": "far", "front": "front"}
-_DISTANCES |= {"left": "left", "right": "right", "beside": "near"}
+_DISTANCES |= {"left": "left", "right": "right", "beside": "near", "astern": "back"}
 """The place that a link to the viewer names."""
 _LOCATING = ("on", "in", "near", "from", "of", "nearest", "farthest", "far", "against", "at")
 _RUN_ON = {"left", "right", "middle", "top", "bottom"}

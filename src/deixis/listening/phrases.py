@@ -17,6 +17,14 @@ class Place:
     is_row: bool = False
 
     @property
+    def of_viewer(self) -> str | None:
+        """Such as "in front of you", which in a room is a direction, and not a place in a row."""
+        is_told = any(word.meaning == "viewer" for word in self.words)
+        return (
+            {"front": "in front of you", "back": "behind you"}.get("".join(self.sides)) if is_told else None
+        )
+
+    @property
     def is_compared(self) -> bool:
         """Whether it says "bigger" or "biggest", and not "big"."""
         return any(word.role == "place" and word.text.endswith(("er", "est")) for word in self.words)

@@ -44,6 +44,8 @@ def is_label(view: View, place: Place) -> bool:
 def of_place(view: View, place: Place, kind: Kind) -> Predicate | None:
     if not 0 < place.number <= len(ORDINALS) or not (place.sides or place.is_row):
         return None
+    if place.of_viewer and view.labels.rooms is not None:
+        return _said(view, ("place",), [place.of_viewer], kind)
     side, ordinal = (place.sides or ["top"])[0], ORDINALS[place.number - 1]
     most = _SUPERLATIVES.get(side, "")
     if place.is_row:

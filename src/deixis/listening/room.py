@@ -87,6 +87,14 @@ class Room(Space):
         weights = weights * ~np.isnan(vectors[:, 0])
         return np.asarray(weights @ np.nan_to_num(vectors) / max(weights.sum(), 1e-9))
 
+    def around(self, is_ahead: bool) -> Floats | None:
+        if self.eye is None and np.isnan(self.boxes.gaze[0]):
+            return None
+        eye, gaze = self._stance(self.salience)
+        offsets = (self.places - eye) * (1 if is_ahead else -1)
+        angles = np.arccos((unit(offsets) @ gaze).clip(-1, 1))
+        return np.asarray(1 / (1 + (angles / 0.55) ** 3) / (1 + np.hypot(*offsets.T) / 4))
+
     def toward(self, sides: list[str], weights: Floats) -> Measure:
         values, softness = zip(*[self._toward(side, weights) for side in sides], strict=True)
         return np.sum(values, 0), np.full_like(weights, sum(softness))

@@ -76,6 +76,8 @@ class Scorer:
             fits = graded(self.view, row)
             if place.number > 1 or (fits * weights).max() > 0.5:
                 return fits
+        if place.of_viewer and (around := self.space.around(place.sides == ["front"])) is not None:
+            return around
         if not place.sides:  # "the second cup" is counted as one reads, or from the nearest
             ways = {side: self._place(Place([side], [], place.number), weights) for side in _COUNTED_FROM}
             return sum(

@@ -28,6 +28,10 @@ class Space(ABC):
         """From 0 to 1: whether a speaker would think of each object at all."""
         return np.ones_like(self.salience)
 
+    def around(self, is_ahead: bool) -> Floats | None:
+        """From 0 to 1: whether each is in front of the speaker, or behind. None if they are outside."""
+        return None
+
     @abstractmethod
     def toward(self, sides: list[str], weights: Floats) -> Measure:
         """For places of cues.toml, among the objects with those weights."""
