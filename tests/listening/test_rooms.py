@@ -164,11 +164,12 @@ def test_the_viewer(position, facing, left, nearest):
         ("the cup in front of the robot", "ahead"),
         ("bring me the mug that is right in front of you", "ahead"),
         ("the cup straight ahead", "ahead"),
+        ("the mug in front", "ahead"),
         ("mug behind the robot please", "behind"),
     ],
 )
 def test_in_front_of_the_viewer_is_a_direction(text, best):
-    places = {"ahead": (1, 0, 0), "behind": (-1, 0, 0), "aside": (0.2, 0.8, 0)}
+    places = {"ahead": (1, 0, 0), "behind": (-1, 0, 0), "aside": (0.3, 1.5, 0)}
     cups = [box(id, "cup", place, (0.1, 0.1, 0.1)) for id, place in places.items()]
     found = deixis.ground(Scene(cups, viewer={"position": (0, 0, 0.5), "facing": (1, 0, 0)}), text)
     assert (found.best, found.status) == (best, "likely")

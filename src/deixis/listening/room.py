@@ -107,14 +107,11 @@ class Room(Space):
         if side in ("right", "front", "near"):
             eye, gaze = self._stance(weights)
             ahead, aside = (self.places - eye) @ gaze, (self.places - eye) @ (gaze[1], -gaze[0])
+            # A viewer stands among the things, and so goes by distance and bearing.
+            is_among = bool(view.scene.viewer) and self.eye is None
             if side != "right":
-                return -np.hypot(ahead, aside) if side == "near" else -abs(ahead), _NOTICED
-            # A viewer goes by bearing, and overlooks what is behind them.
-            return (
-                (np.arctan2(aside, abs(ahead)), 0.02)
-                if view.scene.viewer and self.eye is None
-                else (aside, _NOTICED)
-            )
+                return -np.hypot(ahead, aside) if side == "near" or is_among else -abs(ahead), _NOTICED
+            return (np.arctan2(aside, abs(ahead)), 0.02) if is_among else (aside, _NOTICED)
         if side == "top":
             return boxes.centres[:, 2], _NOTICED / 2
         if side in ("big", "tall", "long"):
