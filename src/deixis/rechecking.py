@@ -130,7 +130,8 @@ class Recheck:
     ) -> None:
         """It was never proved, so doubtful rivals are no news. One that surely fits, and is as real, is."""
         found = self._checker.matches(record, verdict.expression)
-        if record.target not in found.possible:
+        # A proposal has no program, and may speak of what was never labelled: "the man in a hat".
+        if record.program and record.target not in found.possible:
             raise _StaleError(_CAUSES["wrong"], verdict.reason)
         least = members[record.target].score or 0
         rivals = (members[id] for id in found.certain if id != record.target)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import numpy as np
 import pytest
@@ -39,7 +40,9 @@ def test_records_are_checked_exported_and_shown(command, labels, tmp_path, again
     command("describe", labels, "--look", "--output", records)
     assert command("check", records, *scenes)[::2] == (0, "3 checked: 3 ok\n")
     assert command("report", records, *scenes, "--output", tmp_path / "page.html")[0] == 0
-    assert "red car" in (tmp_path / "page.html").read_text()
+    page = (tmp_path / "page.html").read_text()
+    assert "Seen by a model: red (" in page
+    assert bool(re.search(r"unlabelled \w* ?dog", page)) == (against == "seen.json")
     assert command("export", records, *scenes, "--to", "refcoco", "--output", tmp_path / "set")[0] == 0
     [instances] = (tmp_path / "set").rglob("instances.json")
     assert len(json.loads(instances.read_text())["annotations"]) == 3  # what a model found is no label
@@ -90,6 +93,18 @@ def test_proposals_are_kept_if_they_single_out_their_object(command, labels, tmp
     exported = tmp_path / "out.jsonl"
     command("export", tmp_path / "records.jsonl", "--scenes", labels, "--to", "odvg", "--output", exported)
     assert "the rusty car" in exported.read_text()
+
+
+def test_a_proposal_may_name_what_has_no_label_but_not_deny_what_was_seen(command, models, tmp_path):
+    things = [("person", LEFT, "blue"), ("person", (620, 300, 640, 330), None), ("dog", MIDDLE, "brown")]
+    deixis.save(models.scene(*things), labels := tmp_path / "labels.json")
+    rows = "0,0,the person in a red top\n0,0,the person in a red shirt\n0,2,the dog in a hat\n"
+    (said := tmp_path / "said.csv").write_text("scene,target,text\n" + rows)
+    records, exported = tmp_path / "records.jsonl", tmp_path / "out.jsonl"
+    told = command("describe", labels, "--look", "--propose", said, "--output", records)[2]
+    assert "3 proposed: 2 wrong, 1 likely" in told
+    command("export", records, "--scenes", labels, "--to", "odvg", "--output", exported)
+    assert "the dog in a hat" in exported.read_text()
 
 
 @pytest.mark.parametrize(

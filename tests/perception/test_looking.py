@@ -283,3 +283,50 @@ def test_a_close_color_is_harder_to_rule_out(models, monkeypatch, other, is_rule
     monkeypatch.setattr("deixis.perception.photos.looks.chances", lambda *_: chances)
     looked = seen(models.scene(("car", LEFT, other), ("car", RIGHT, other)))
     assert ("red" in looked.objects[0].not_attributes) == is_ruled_out
+
+
+def test_the_paper_s_wording_adds_no_color_of_a_model_s(models):
+    scene = models.scene(("car", LEFT, "red"), ("car", RIGHT, "blue"))
+    records = deixis.describe_all(seen(scene), variants=10, wording="paper")
+    assert "The target object is a car. The target object is on the left." in [one.text for one in records]
+    assert {verdict.outcome for verdict in deixis.check(records, [scene])} == {"ok"}
+
+
+def labelled(scene, word):
+    return scene.replace(objects=[scene.objects[0].replace(attributes=[word]), *scene.objects[1:]])
+
+
+@pytest.mark.parametrize(("word", "is_told_apart"), [("white", False), ("in a green top", True)])
+def test_a_top_s_color_says_nothing_of_its_wearer_s(models, word, is_told_apart):
+    looked = seen(labelled(models.scene(("person", LEFT, "red"), ("person", RIGHT, "blue")), word))
+    assert ("the person in a blue top" in said(looked, variants=10)) == is_told_apart
+    assert deixis.resolve(looked, "the white person").possible == ["0", "1"]
+
+
+def test_a_record_keeps_the_color_that_rules_out_a_label_s_word(models):
+    scene = labelled(models.scene(("car", LEFT, "gray"), ("car", RIGHT, "red")), "silver")
+    record = deixis.describe(seen(scene), 0)
+    assert (record.text, [(one.id, one.word) for one in record.look.seen]) == (
+        "the silver car",
+        [("1", "red")],
+    )
+    assert next(deixis.check([record], [scene])).outcome == "ok"
+
+
+def test_a_look_is_checked_under_a_class_s_code(models):
+    scene = models.scene(("/m/0k4j", LEFT, "red"), ("/m/0k4j", RIGHT, "blue"))
+    with pytest.warns(InputWarning, match="aren't names"):
+        record = deixis.describe(seen(scene), 0)
+    named = scene.replace(objects=[one.replace(name="car", category_id=one.name) for one in scene.objects])
+    assert "red" in record.text
+    assert next(deixis.check([record], [named])).outcome == "ok"
+
+
+def test_lists_of_attributes_as_people_type_them(models):
+    scene = models.scene(("car", LEFT, "red"), ("car", RIGHT, "blue"))
+    for typed in "Car: Rusty; wearing a hat;", "wearing a hat\r\n\r\ncars : rusty,\r\n", "car: rusty, old":
+        assert seen(scene, attributes=typed).objects[0].attributes == ("red", "rusty")
+    with pytest.warns(InputWarning, match="names that no label has: dor"):
+        look(scene, attributes="dor: open")
+    with pytest.warns(InputWarning, match="aren't guessed: grey, dark, toddler$"):
+        look(scene, attributes="grey, dark, toddler, wearing dark glasses")

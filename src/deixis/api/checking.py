@@ -84,7 +84,8 @@ class Checker:
             self._setups[setting] = checked, labels_of(map(coded, every) if is_coded else every, checked)
         options, others = self._setups[setting]
         if record.look and record.look.seen and not scene.looked:
-            return options.view(with_look(scene, record.look, options.lexicon)), others
+            seen = with_look(coded(scene) if is_coded else scene, record.look, options.lexicon)
+            return options.view(seen), others
         if self._last is None or self._last[0] != (setting, record.scene):
             self._last = (setting, record.scene), options.view(coded(scene) if is_coded else scene)
         return self._last[1], others

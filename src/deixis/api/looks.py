@@ -1,8 +1,11 @@
 """What a sentence owes to a model's look. Its record keeps that, so that it can be checked on labels."""
 
+from collections.abc import Iterator
+
 from msgspec import UNSET, UnsetType
 
 from deixis.description import Look, Seen, in_pixels
+from deixis.language.families.attribute import is_phrase
 from deixis.language.families.noun import Noun
 from deixis.language.labelled import Labelled
 from deixis.language.lexicon import Lexicon
@@ -30,11 +33,20 @@ def look_of(view: View, target: int, program: Program[Predicate] | None) -> Look
         Seen(member.id, in_pixels(member.box, scene), word, chance, _holds(member, word))
         for index, member in enumerate(scene.objects)
         if named >> index & 1
-        for _, scores in member.attribute_scores
-        for word, chance in scores
-        if canonical(word) in words
+        for word, chance in _deciding(member, words, view.lexicon)
     ]
     return Look(list(scene.looked), scene.objects[target].doubt, seen)
+
+
+def _deciding(member: SceneObject, words: set[str], lexicon: Lexicon) -> Iterator[tuple[str, float]]:
+    """The scores of those words. A label's "silver" has none, and is ruled out by a sure "red"."""
+    canonical, fit = lexicon.attributes.canonical, lexicon.attributes.fit
+    scored = [pair for _, scores in member.attribute_scores for pair in scores]
+    unscored = words.difference(canonical(word) for word, _ in scored)
+    for word, chance in scored:
+        is_own = word in member.attributes and not is_phrase(word)
+        if canonical(word) in words or (is_own and not all(fit([word], other, False) for other in unscored)):
+            yield word, chance
 
 
 def _holds(member: SceneObject, word: str) -> bool | None:

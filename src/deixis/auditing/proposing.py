@@ -17,6 +17,9 @@ from deixis.auditing.audited import Audited
 from deixis.auditing.pipeline import Audit, Sentences
 from deixis.description import Description
 from deixis.english.programs import read
+from deixis.errors import ExpressionError
+from deixis.language.families.attribute import Attribute
+from deixis.language.families.clothing import Clothing
 from deixis.language.view import View
 from deixis.scene import Scene
 
@@ -51,6 +54,8 @@ class Proposals:
             return "not of one target"
         if audited.outcome in ("wrong", "ambiguous"):
             return audited.outcome
+        if any(_denies(view, target, text) for text in (audited.text, audited.reading) if text):
+            return "wrong"
         is_telling = (
             audited.outcome == "fine" or not view.namesakes(target) or (audited.suspicion or 0) <= _TELLING
         )
@@ -89,3 +94,13 @@ class Proposals:
         return f"{self.outcomes.total():,} proposed: {counts}" + f" (first: {self.first_unmatched})" * bool(
             self.first_unmatched
         )
+
+
+def _denies(view: View, target: int, text: str) -> bool:
+    """The listener forgives a false color where no other object is likely. A data set shouldn't."""
+    try:
+        clauses = read(text, view, lambda: None).clauses
+    except ExpressionError:
+        return False
+    looks = [one for one, about in clauses if about == (0,) and isinstance(one, Attribute | Clothing)]
+    return not all(view.truth(look).possible >> target & 1 for look in looks)

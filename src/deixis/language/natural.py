@@ -1,6 +1,6 @@
 """The natural language: for people, and for labels that are incomplete."""
 
-from deixis.language.families.attribute import Attribute
+from deixis.language.families.attribute import Attribute, is_seen
 from deixis.language.families.noun import Noun
 from deixis.language.orders import order
 from deixis.language.view import Offer, Predicate, View
@@ -15,8 +15,10 @@ class NaturalView(View):
         return (possible & ~(1 << index) & ~self.presence.unlabelled).bit_count()
 
     def name_and_color(self, index: int) -> list[Predicate]:
+        """A model's color is said only where the program has it, and so the record."""
         group = self.lexicon.attributes.group
         colors = [word for word in self.presence.attributes[index] if group(word) == "color"]
+        colors = [word for word in colors if not is_seen(self, self.lexicon.attributes.canonical(word))]
         return [Noun(self.presence.names[index]), *map(Attribute, colors)]
 
     def unlike(self, index: int, rival: int) -> str:

@@ -42,12 +42,21 @@ def look(
     asked = looks.asked_of(attributes)
     if asked and colors is None:
         raise InputError("--attributes needs an image-text model, so it can't be joined with --colors none")
-    if personal := [word for word, _ in asked if looks.is_personal(word)]:
-        message = f"not said of people, whose gender, age and ethnicity aren't guessed: {some_of(personal)}"
-        warnings.warn(message, InputWarning, stacklevel=2)
     sight = Sight(os.fspath(colors or ""), device, Cache(Path(cache or default_folder())))
     lexicon = lexicon_with(load_config(config).words)
+    _warn_of_unused(asked, listed, lexicon)
     return _all(listed, Looker(sight, os.fspath(detector or FIXED_CLASSES), lexicon, listed, asked))
+
+
+def _warn_of_unused(asked: Sequence[looks.Asked], scenes: Sequence[Scene], lexicon: Lexicon) -> None:
+    fit, names = lexicon.nouns.fit, {one.name for scene in scenes for one in scene.objects if one.name}
+    of_people = [word for word, name in asked if not name or fit(name, "person")]
+    if personal := list(filter(looks.is_personal, of_people)):
+        message = f"not said of people, whose gender, age and ethnicity aren't guessed: {some_of(personal)}"
+        warnings.warn(message, InputWarning, stacklevel=3)
+    if absent := {name for _, name in asked if name and not any(fit(label, name) for label in names)}:
+        message = f"--attributes has words for names that no label has: {some_of(sorted(absent))}"
+        warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def _all(scenes: list[Scene], looker: "Looker") -> Iterator[Scene]:

@@ -61,9 +61,18 @@ def _record_entry(record: Description, fingerprint: str, roles: Roles) -> dict[s
         "rivalCount": len(roles.rivals) if record.targets else record.same_name_rivals,
         "relationCount": record.relation_count,
         "families": record.families,
+        "seen": _seen(record),
         **roles._asdict(),
         **(_audit_entry(record.audit) if isinstance(record, AuditedRecord) else {}),
     }
+
+
+def _seen(record: Description) -> str | None:
+    """The words that a model vouches for, and no label."""
+    own = record.targets or [record.target]
+    seen = record.look.seen if record.look and record.status != "no_target" else []
+    words = [f"{one.word} ({one.chance:.0%})" for one in seen if one.holds and one.id in own]
+    return f"Seen by a model: {', '.join(words)}" if words else None
 
 
 def _audit_entry(audit: Audited) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from PIL import Image, ImageColor
 
 from deixis.errors import InputWarning
 from deixis.formats.pictures import as_labelled, picture_of
+from deixis.language.families.attribute import is_phrase
 from deixis.report.plan.pins import PIN
 from deixis.report.plan.surveying import Plan, has_plan, plan_of
-from deixis.scene import Box, Scene, SceneObject
+from deixis.scene import UNLABELLED, Box, Scene, SceneObject
 
 _ASPECT = 4 / 3
 _DOT = 0.042  # the radius around a bare point, as a share of the width
@@ -32,6 +33,7 @@ class Mark(NamedTuple):
     dot: bool
     crowd: bool
     color: str | None
+    unlabelled: bool
 
 
 class Layout(NamedTuple):
@@ -185,5 +187,7 @@ def _around(centre: _Point, radius: float, aspect: float) -> Box:
 def _mark(member: SceneObject, box: Box, dot: bool) -> Mark:
     x1, y1, x2, y2 = (round(min(max(value, 0), 1), 4) for value in box)
     color = next((word for word in map(str.lower, member.attributes) if word in ImageColor.colormap), None)
-    label = " ".join([*member.attributes[:3], member.name or "object"])
-    return Mark(member.id, label, (x1, y1, x2, y2), dot, member.crowd, color and _SOFTER.get(color, color))
+    is_found = member.doubt == UNLABELLED
+    words = [*[UNLABELLED] * is_found, *member.attributes[:3], member.name or "object"]
+    label, fill = " ".join(sorted(words, key=is_phrase)), color and _SOFTER.get(color, color)
+    return Mark(member.id, label, (x1, y1, x2, y2), dot, member.crowd, fill, is_found)

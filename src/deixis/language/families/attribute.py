@@ -1,6 +1,7 @@
 """Attributes: "the red chair"."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from deixis.language.labelled import Labelled, words_for
 from deixis.language.lexicon import Lexicon
@@ -9,6 +10,7 @@ from deixis.language.view import Form, Labels, Offer, View, derived
 from deixis.logic import members
 
 VERBS = ("wearing", "holding", "carrying", "riding")
+TOP = re.compile(r"in an? (\w+) top")
 
 
 class Attribute(Labelled, frozen=True):
@@ -23,9 +25,12 @@ class Attribute(Labelled, frozen=True):
         # "Green trees" may hold a brown one.
         certain, possible = 0, presence.unlabelled if is_closed else presence.groups
         for label, objects in presence.labels.items():
-            grade = fit(label.attributes, self.word, is_closed)
+            sure, unsure = label.attributes, label.maybe_attributes
+            if view.scene.looked:
+                sure, unsure = _bearing_on(view, word, sure), _bearing_on(view, word, unsure)
+            grade = fit(sure, self.word, is_closed)
             certain |= objects if grade is Fit.YES else 0
-            possible |= objects if grade or fit(label.maybe_attributes, self.word, True) else 0
+            possible |= objects if grade or fit(unsure, self.word, True) else 0
         return certain, certain | possible & ~presence.denied.get(word, 0)
 
     @classmethod
@@ -77,6 +82,18 @@ def _offers(view: View) -> list[Offer]:
 def is_seen(view: View, word: str) -> bool:
     """Whether a model looked for it. Such a word finds no landmark, and nothing is counted by it."""
     return bool(view.scene.looked) and word in scored_words(view)
+
+
+def _bearing_on(view: View, word: str, listed: Sequence[str]) -> tuple[str, ...]:
+    """A color in a model's phrase isn't the object's own: a "white" man may be in a red top."""
+    canonical = view.lexicon.attributes.canonical
+    return tuple(
+        other
+        for other in listed
+        if canonical(other) == word
+        or (TOP.fullmatch(other) and TOP.fullmatch(word))
+        or not any(is_phrase(one) and is_seen(view, one) for one in (word, canonical(other)))
+    )
 
 
 @derived

@@ -1,16 +1,13 @@
 """What a model saw a person wear or hold: "the person in a red top"."""
 
-import re
 from collections.abc import Iterator
 
-from deixis.language.families.attribute import Attribute, is_phrase, scored_words
+from deixis.language.families.attribute import TOP, Attribute, is_phrase, scored_words
 from deixis.language.labelled import Labelled, words_for
 from deixis.language.lexicon import Lexicon
 from deixis.language.lexicon.inflecting import indefinite_article
 from deixis.language.view import Form, Labels, Offer, View, derived
 from deixis.logic import members
-
-_TOP = re.compile(r"in an? (\w+) top")
 
 
 class Clothing(Labelled, frozen=True):
@@ -31,17 +28,17 @@ class Clothing(Labelled, frozen=True):
         return view.costs["clothing"] if view.labels.attributes and _offers(view) else None
 
     def contrasts(self, view: View) -> list["Clothing"]:
-        words = sorted(scored_words(view)) if _TOP.fullmatch(self.word) else []
-        return [Clothing(word) for word in words if _TOP.fullmatch(word)]
+        words = sorted(scored_words(view)) if TOP.fullmatch(self.word) else []
+        return [Clothing(word) for word in words if TOP.fullmatch(word)]
 
     def topic(self, lexicon: Lexicon) -> str | None:
-        return "top" if _TOP.fullmatch(self.word) else None
+        return "top" if TOP.fullmatch(self.word) else None
 
     @classmethod
     def forms(cls, labels: Labels) -> Iterator[Form]:
         for label, word in words_for(labels.lexicon.attributes, filter(is_phrase, labels.attributes), None):
             wordings = [word]
-            if top := _TOP.fullmatch(word):
+            if top := TOP.fullmatch(word):
                 worn = [word[3:], word[3:].removesuffix("top") + "shirt", top[1]]
                 wordings = [f"{verb} {what}" for verb in ("in", "wearing") for what in worn]
             for symbol in ("location", "place") if top else ("place",):
@@ -51,7 +48,7 @@ class Clothing(Labelled, frozen=True):
 
 def of_class(word: str) -> Attribute | Clothing:
     """An attribute as a class has it. A top follows the noun: "the left person in a red top"."""
-    return Clothing(word) if _TOP.fullmatch(word) else Attribute(word)
+    return Clothing(word) if TOP.fullmatch(word) else Attribute(word)
 
 
 def top_in(color: str) -> str:

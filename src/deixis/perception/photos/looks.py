@@ -1,5 +1,6 @@
 """Words for how an object looks: sure, ruled out, or neither, each by a fitted chance."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
@@ -33,8 +34,11 @@ _GRAY = np.isin(pixels.COLORS, "gray")
 _PERSONAL = frozenset(
     "male female man men woman women boy girl lady masculine feminine transgender pregnant young old older "
     "younger elderly senior adult child kid baby teen teenage teenager aged asian african european caucasian "
-    "hispanic latino latina arab indian chinese native indigenous skin skinned".split()
+    "hispanic latino latina arab indian chinese native indigenous skin skinned males females boys girls "
+    "ladies guy guys gentleman adults children kids toddler infant youth youthful oldest youngest japanese "
+    "korean mexican american eastern".split()
 )
+_COMPLEXIONS = (*pixels.COLORS, "grey", "dark", "light", "pale", "fair", "tan", "tanned")
 
 
 class Asked(NamedTuple):
@@ -45,9 +49,9 @@ class Asked(NamedTuple):
 
 
 def asked_of(attributes: str | Iterable[str]) -> list[Asked]:
-    """From lists such as "striped, rusty" and "door: open, closed"."""
-    asked = []
-    for listed in [attributes] if isinstance(attributes, str) else attributes:
+    """From lists such as "striped, rusty" and "door: open, closed", which semicolons or lines may part."""
+    asked, given = [], [attributes] if isinstance(attributes, str) else attributes
+    for listed in (part for text in given for part in re.split(r"[;\n][;\s]*", text.strip("; \r\n"))):
         name, _, words = listed.rpartition(":")
         if not (found := [key(word.strip()) for word in words.split(",") if word.strip()]):
             raise InputError(
@@ -60,7 +64,7 @@ def asked_of(attributes: str | Iterable[str]) -> list[Asked]:
 def is_personal(word: str) -> bool:
     """Whether, said of a person, it would guess at their gender, age or ethnicity. A bare color would."""
     return not _PERSONAL.isdisjoint(pieces(word)) or (
-        word.split()[-1] in pixels.COLORS and not is_phrase(word)
+        word.split()[-1] in _COMPLEXIONS and not is_phrase(word)
     )
 
 

@@ -33,7 +33,7 @@ function factsOf(row) {
   const task = isNegative(row) && "A negative: it is right if it fits nothing in the picture.";
   const facts = [row.id, plural(row.rivalCount, "same-name rival"), ...row.families].join(" · ");
   const instead = row.suggestion && `Proved in its place: ${row.suggestion}. Edit offers it.`;
-  return [was, task, row.audit, instead, facts].filter(Boolean).map((words) => element("p", "", words)).concat(element("code", "", row.program));
+  return [was, task, row.seen, row.audit, instead, facts].filter(Boolean).map((words) => element("p", "", words)).concat(element("code", "", row.program));
 }
 
 // The sentences that may be chosen for its object or set, itself among them. Audited ones each stand alone.

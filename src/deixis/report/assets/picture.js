@@ -8,6 +8,7 @@ function markElement(mark) {
   const made = element("div", "mark");
   made.classList.toggle("dot", mark.dot);
   made.classList.toggle("crowd", mark.crowd);
+  made.classList.toggle("unlabelled", mark.unlabelled);
   Object.assign(made.style, { left: `${x1}%`, top: `${y1}%`, width: `${x2 - x1}%`, height: `${y2 - y1}%` });
   if (mark.color) made.style.setProperty("--fill", mark.color);
   Object.assign(made, { role: "img", ariaLabel: `${mark.label} (${mark.id})` });
@@ -85,7 +86,7 @@ class Picture {
     for (const { mark, role } of lit) {
       // A reason names rivals by id. Beside a sentence, ids would only hide the picture.
       const byId = role === "rival" && !this.lit.text;
-      if (role === "rival" && !byId && this.photo) continue;
+      if (role === "rival" && !byId && this.photo && !mark.unlabelled) continue;
       const texts = byId ? [...(this.photo ? [] : [`${mark.id}: ${mark.label}`]), mark.id] : [mark.label];
       const standing = this.standing.get(mark.id);
       const stays = standing?.text === texts[0] && !places.some((place) => meet(place, standing.place));
