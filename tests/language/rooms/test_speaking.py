@@ -308,3 +308,13 @@ def test_repeated_detections_are_one_object():
     assert fits(scene, "the bin") == "bin2 bin3"
     assert deixis.describe(scene, "bin1").reason == "the same as object bin2"
     assert fits(Scene([thing("bin1", 0, 2), thing("bin2", 0, 2)]), "the bin") == "bin1 bin2"
+
+
+def test_a_negative_swaps_a_listed_relation_only_for_another_that_is_said():
+    robots = [(0, "red"), (0.6, "blue"), (4, "red"), (2.4, "blue")]
+    things = [thing(f"robot{at}", x, 0, attributes=[color]) for at, (x, color) in enumerate(robots)]
+    relations = [("robot2", "holding", "robot0"), ("robot3", "on", "robot2")]
+    room = Scene(things, relations=relations, up=(0, 0, 1))
+    records = deixis.describe_all(room, variants=8, negatives=8, closed_world=True)
+    assert any("holding" in (one.text or "") for one in records)
+    assert {verdict.outcome for verdict in deixis.check(records, [room])} == {"ok"}

@@ -40,7 +40,8 @@ class Relation(Labelled, Link, frozen=True):
         return view.costs["relation"] if view.scene.relations else None
 
     def contrasts(self, view: View) -> list["Relation"]:
-        others = [other for other in view.offered(Relation) if isinstance(other, Relation)]
+        families = [one for one in view.settings.families if issubclass(one, Relation)]  # a room has its own
+        others = [other for one in families for other in view.offered(one) if isinstance(other, Relation)]
         return [other for other in others if not view.lexicon.relations.overlap(other.word, self.word)]
 
     def topic(self, lexicon: Lexicon) -> str | None:
