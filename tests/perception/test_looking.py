@@ -330,3 +330,12 @@ def test_lists_of_attributes_as_people_type_them(models):
         look(scene, attributes="dor: open")
     with pytest.warns(InputWarning, match="aren't guessed: grey, dark, toddler$"):
         look(scene, attributes="grey, dark, toddler, wearing dark glasses")
+
+
+def test_a_listener_takes_a_color_that_was_ruled_out_as_it_would_a_label_s(models):
+    scene = models.scene(("car", LEFT, "red"), ("car", RIGHT, "blue"))
+    scores = {"color": {"white": 0.2}}
+    cars = [one.replace(attribute_scores=scores, not_attributes=["white"]) for one in scene.objects]
+    assert (
+        deixis.ground(scene.replace(objects=cars, looked=["a model"]), "the white car").status == "no_match"
+    )

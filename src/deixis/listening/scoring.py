@@ -199,7 +199,8 @@ def _scored(view: View, word: str) -> Floats:
             fits[own & (fits == UNKNOWN)] = 1 if fit else REFUTED
     for index, member in enumerate(view.presence.objects):
         for value, score in (pair for _, scores in member.attribute_scores for pair in scores):
-            if canonical(value) == canonical(word):
+            is_ruled_out = view.scene.looked and value in member.not_attributes  # as firmly as by a label
+            if canonical(value) == canonical(word) and not is_ruled_out:
                 fits[index] = min(max(score, 10 * REFUTED), 1)
     return fits
 
