@@ -9,6 +9,7 @@ from PIL import Image
 import deixis
 from deixis import InputError
 from deixis.perception import perceive
+from deixis.perception.photos.detector import PhotoDetector
 
 downloads = pytest.mark.skipif(os.environ.get("DEIXIS_TEST_MODELS") != "1", reason="set DEIXIS_TEST_MODELS=1")
 PHOTO = Image.new("RGB", (200, 100), "teal")
@@ -47,6 +48,24 @@ def test_a_model_in_a_folder_gives_boxes_and_all_scores(folder):
     assert (cup.name, cup.maybe_names, cup.box) == ("cup", ("bowl",), (30, 30, 70, 70))
     assert dict(cup.name_scores) == {"cup": 0.7, "bowl": 0.25}
     assert math.isclose(cup.score / (1 - cup.score), (0.7 / 0.3) / (0.9 / 0.1), rel_tol=1e-3)
+
+
+def test_a_resnet_with_its_norms_folded_gives_the_library_s_scores(tmp_path, monkeypatch):
+    monkeypatch.setattr("deixis.perception.photos.detector.gains_from_halving", lambda _: False)
+    torch.manual_seed(0)
+    body = transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8, 16], depths=[1, 2], out_indices=[2])
+    sizes = dict.fromkeys(["encoder_layers", "decoder_layers", "num_queries"], 1) | {"d_model": 16}
+    config = transformers.DetrConfig(backbone_config=body, id2label={0: "bowl", 1: "cup"}, **sizes)
+    model = transformers.DetrForObjectDetection(config).eval()
+    for statistic in model.model.backbone.buffers():
+        statistic.uniform_(0.5, 1.5)
+    model.save_pretrained(tmp_path)
+    processor = transformers.DetrImageProcessorPil(size={"shortest_edge": 32, "longest_edge": 64})
+    processor.save_pretrained(tmp_path)
+    inputs, folded = processor(PHOTO, return_tensors="pt"), PhotoDetector(str(tmp_path), "cpu").model
+    assert not list(folded.model.backbone.buffers())
+    with torch.inference_mode():
+        torch.testing.assert_close(*(one(**inputs).encoder_last_hidden_state for one in (folded, model)))
 
 
 def test_labels_choose_among_fixed_classes(folder):

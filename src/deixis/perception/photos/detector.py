@@ -1,12 +1,14 @@
 """Any detection model of transformers, with fixed classes or an open vocabulary."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 import transformers
 from PIL import Image
+from torch.nn.utils import fuse_conv_bn_weights
+from transformers.models.resnet.modeling_resnet import ResNetBottleNeckLayer, ResNetConvLayer, ResNetShortCut
 
 from deixis.errors import InputError
 from deixis.perception.boxes import Floats, areas, overlaps
@@ -29,6 +31,7 @@ _SAME_BOX = 0.9
 _SAME_BOX_AND_NAME = {False: 0.7, True: 0.4}  # open models repeat themselves more
 _MOST_OBJECTS = 100
 _WEAK = 1 / 6  # of the least raw score
+_EPSILON = 1e-5  # of a ResNet's batch norms
 _HALVED = {"detr": "model"}
 """The part of a kind of model that is known to lose nothing in bfloat16."""
 
@@ -52,7 +55,7 @@ class PhotoDetector:
             task = "ZeroShotObjectDetection" if self.open else "ObjectDetection"
             self.model = hub.load_model(getattr(transformers, f"AutoModelFor{task}"), name, config)
             self.processor = hub.load_processor(name)
-        self.model.to(self.device)
+        _fold_norms(self.model.to(self.device))
         if (body := _HALVED.get(self.kind)) and gains_from_halving(self.device):
             _halve(getattr(self.model, body))
 
@@ -132,18 +135,30 @@ def _object(names: list[str], box: Floats, strength: float, scores: Floats) -> S
     )
 
 
+def _fold_norms(model: torch.nn.Module) -> None:
+    """A ResNet spends a third of its time between convolutions, on sums that their weights can take in."""
+    for layer in model.modules():
+        if isinstance(layer, ResNetConvLayer | ResNetShortCut):
+            conv, norm = cast(Any, layer.convolution), cast(Any, layer.normalization)
+            statistics = norm.running_mean, norm.running_var, _EPSILON, norm.weight, norm.bias
+            conv.weight, conv.bias = fuse_conv_bn_weights(conv.weight, conv.bias, *statistics)
+            cast(Any, layer).normalization = torch.nn.Identity()
+        if isinstance(layer, ResNetConvLayer | ResNetBottleNeckLayer):
+            cast(Any, layer.activation).inplace = True
+
+
 def _halve(body: torch.nn.Module) -> None:
     """The heads stay in single precision, as bfloat16 would put a box's edge some pixels out."""
 
-    def cast(value: Any, precision: torch.dtype) -> Any:
+    def converted(value: Any, precision: torch.dtype) -> Any:
         return value.to(precision) if torch.is_tensor(value) and value.is_floating_point() else value
 
     def narrowed(_: Any, arguments: Any, keywords: Any) -> Any:
-        changed = {key: cast(value, torch.bfloat16) for key, value in keywords.items()}
-        return tuple([cast(value, torch.bfloat16) for value in arguments]), changed
+        changed = {key: converted(value, torch.bfloat16) for key, value in keywords.items()}
+        return tuple([converted(value, torch.bfloat16) for value in arguments]), changed
 
     def widened(_: Any, __: Any, outputs: Any) -> Any:
-        return type(outputs)(**{key: cast(value, torch.float32) for key, value in outputs.items()})
+        return type(outputs)(**{key: converted(value, torch.float32) for key, value in outputs.items()})
 
     body.to(dtype=torch.bfloat16, memory_format=torch.channels_last)  # type: ignore[call-overload]
     body.register_forward_pre_hook(narrowed, with_kwargs=True)
