@@ -3,6 +3,7 @@
     python benchmarks/streaming.py DATA [RUN ...]
 
 The large set is the small one ten times over, under other ids. Both have polygons and blank pictures.
+A machine's speed drifts, so the small one is run again and again beside the large, and its mean is taken.
 """
 
 import io
@@ -11,9 +12,10 @@ import os
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import inputs
 from PIL import Image
@@ -96,7 +98,11 @@ def prepare(data: Path, folder: Path) -> None:
 
 def compare(folder: Path, names: list[str]) -> None:
     for name in names:
-        (less, small), (more, large) = (measure(_RUNS[name], folder / size) for size in ("small", "large"))
+        with ThreadPoolExecutor(1) as pool:
+            running, beside = pool.submit(measure, _RUNS[name], folder / "large"), []
+            while not (beside and running.done()):
+                beside.append(measure(_RUNS[name], folder / "small"))
+        (less, small), (more, large) = map(fmean, zip(*beside, strict=True)), running.result()
         sizes = f"{less:.1f} s and {small:.0f} MB; {more:.1f} s and {large:.0f} MB"
         print(f"{name}: {sizes}; {more / less:.1f} times as long", flush=True)
 
