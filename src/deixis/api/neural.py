@@ -17,10 +17,14 @@ from deixis.neural.network import network_file
 from deixis.search import Outcome
 
 
+def network_of(options: Options) -> QNetwork:
+    file = network_file(options.network).resolve()
+    return _network(file, file.stat().st_mtime_ns if file.exists() else 0, options.device)
+
+
 def propose(facts: Facts, targets: Sequence[int], options: Options) -> list[Outcome]:
     """Algorithm 1 for each target, each from the pretrained network."""
-    file = network_file(options.network).resolve()
-    network = _network(file, file.stat().st_mtime_ns if file.exists() else 0, options.device)
+    network = network_of(options)
     if not targets:
         return []
     try:

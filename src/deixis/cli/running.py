@@ -62,6 +62,7 @@ class Job:
         self._sum_up(tally)
 
     def save(self, path: Path, input_digest: str, options_digest: str, resume: bool) -> None:
+        _refuse_bad_models(self.options)
         try:
             with resumable(path, input_digest, options_digest, resume) as output:
                 if done := _objects(output.tally):
@@ -115,6 +116,18 @@ class Job:
 def files_written(output: Path) -> list[Path]:
     """The output, and the two files beside it that a run can be resumed from."""
     return [output, *(Path(f"{os.path.realpath(output)}.{suffix}") for suffix in ("partial", "resume"))]
+
+
+def _refuse_bad_models(options: Options) -> None:
+    """Before the output is opened, which would cost a half-done run its records."""
+    if options.calibration:
+        from deixis.perception.mistakes.calibration import load_calibration
+
+        load_calibration(options.calibration)
+    if options.network:
+        from deixis.api.neural import network_of
+
+        network_of(options)
 
 
 def _objects(tally: Counter[str]) -> int:
