@@ -5,7 +5,19 @@ import json
 
 import pytest
 from msgspec.structs import replace
-from report.browsing import LAPTOP, PHONE, chosen, is_in_sight, listed, press, saved, touch
+from report.browsing import (
+    LAPTOP,
+    PHONE,
+    chosen,
+    is_in_sight,
+    listed,
+    meet,
+    press,
+    rectangles,
+    saved,
+    settle,
+    touch,
+)
 from scipy.stats import binomtest
 
 import deixis
@@ -226,3 +238,38 @@ def test_the_least_sure_come_first(records, scenes, visit, tmp_path):
     given = [likely[0], *sure[1:-1], linked, likely[1]]
     assert report(given, tmp_path / "a.html", scenes=scenes, least_sure=True, max_scenes=2) == 2
     assert listed(visit(tmp_path / "a.html"))[:3] == [likely[1].id, likely[0].id, linked.id]
+
+
+def test_the_sample_starts_at_its_first_gap_wherever_the_page_was(show, records, scenes):
+    page = show(records, scenes)
+    page.evaluate("scrollTo(0, 1e6)")
+    touch(page, "#orders label:last-child")
+    assert is_in_sight(page, "#rate")
+    sample = listed(page)
+    page.evaluate("scrollTo(0, 1e6)")
+    press(page, "a")
+    assert chosen(page) == sample[0]
+    press(page, "a", "n", "a")
+    assert chosen(page) == sample[1]
+
+
+def test_a_phones_keyboard_leaves_the_picture_in_hand(show, records, scenes):
+    page = show(records, scenes, PHONE)
+    touch(page, "#orders label:last-child")
+    press(page, *"aaaaae")
+    for height in (380, PHONE["height"]):
+        page.set_viewport_size(PHONE | {"height": height})
+        settle(page)
+        assert is_in_sight(page, "article:has(.chosen) h2")
+
+    press(page, "Escape")  # but a bar that hides as one scrolls away doesn't bring it back
+    page.evaluate("scrollTo(0, 0)")
+    settle(page)
+    page.set_viewport_size(PHONE | {"height": 720})
+    settle(page)
+    assert page.evaluate("scrollY") == 0
+
+
+def test_the_hint_fits_a_phone_on_its_side(show, records, scenes):
+    page = show(records, scenes, {"width": 667, "height": 375})
+    assert not meet(*rectangles(page, "#current span, #state"))

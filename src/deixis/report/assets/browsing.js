@@ -10,6 +10,7 @@ let chosen = null;
 let pointed = null;
 let pointer = null;
 let restingAt = null;
+let revealed = null; // { card, top }, until the page is scrolled away from it
 
 const litSpot = () => pointed ?? chosen;
 const pageCount = () => Math.max(1, Math.ceil(listed.length / CARDS_ON_A_PAGE));
@@ -53,6 +54,16 @@ function clearView() {
 function reveal(card, always = false) {
   const [[top, bottom], box] = [clearView(), card.element.getBoundingClientRect()];
   if (always || box.top < top || box.bottom > bottom) window.scrollBy(0, box.top - top - 6);
+  revealed = { card, top: card.element.getBoundingClientRect().top };
+}
+
+function noteScrolling() {
+  if (revealed && Math.abs(revealed.card.element.getBoundingClientRect().top - revealed.top) > 2) revealed = null;
+}
+
+// Cards are as tall as the window, so a phone's keyboard, or a turn of the phone, would bring another into view.
+function keepInView() {
+  if (chosen && chosen.card === revealed?.card) reveal(chosen.card, true);
 }
 
 function showPage(wanted) {
@@ -82,6 +93,13 @@ function relist(wanted = 0) {
   byId("count").textContent = countOf(listed.flat());
   document.body.dataset.order = chosenOrder();
   showPage(wanted);
+}
+
+// A new list is read from its top, however far down the last one was.
+function listAnew() {
+  relist();
+  const above = byId("summary").getBoundingClientRect().bottom;
+  if (above < 0) window.scrollBy(0, above);
 }
 
 // A row that isn't listed is shown as a guest of a card of its scene, if there is one.

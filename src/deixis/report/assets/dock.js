@@ -117,10 +117,17 @@ const ACTIONS = {
   },
 };
 
+// The sample counts only in turn, so it goes on from its first gap, whatever is in view.
+function start() {
+  const isOpen = (row) => row.text && !isJudged(row);
+  const due = chosenOrder() === "sample" && sampleRows.find(isOpen);
+  return due ? goTo(due) : step(1, isOpen) || step(1);
+}
+
 // With nothing lit, the first key or tap only finds the first sentence: nothing is decided unseen.
 function act(id) {
   const spot = litSpot();
-  if (!spot?.row) return step(1, (row) => row.text && !isJudged(row)) || step(1);
+  if (!spot?.row) return start();
   if (!ACTIONS[id].suits(spot.row)) return false;
   const [[top, bottom], box] = [clearView(), spot.card.element.getBoundingClientRect()];
   choose(spot);

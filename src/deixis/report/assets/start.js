@@ -14,10 +14,9 @@ function showStored() {
 const on = (id, type, listener) => byId(id).addEventListener(type, listener);
 
 addControls();
-for (const id of ["filters", "orders"]) {
-  on(id, "input", () => relist());
-  on(id, "submit", (event) => event.preventDefault());
-}
+on("filters", "input", () => relist());
+on("orders", "input", listAnew);
+for (const id of ["filters", "orders"]) on(id, "submit", (event) => event.preventDefault());
 for (const pager of document.querySelectorAll(".pager")) {
   pager.firstElementChild.addEventListener("click", () => turn(-1));
   pager.lastElementChild.addEventListener("click", () => turn(1));
@@ -41,6 +40,8 @@ document.addEventListener("keydown", onKey);
 for (const type of ["pointermove", "pointerdown"]) {
   document.addEventListener(type, (event) => (pointer = [event.clientX, event.clientY]));
 }
+window.addEventListener("scroll", noteScrolling);
+window.addEventListener("resize", keepInView);
 window.addEventListener("hashchange", showAddress);
 window.addEventListener("storage", showStored); // from another tab
 window.addEventListener("pageshow", (event) => event.persisted && showStored());
