@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 REVIEW_FORMAT = 1
 LONGEST_EDIT = 1000
-_MOST_NAMED = 5  # edits that the labels speak against
 _LEFT_OUT = {"reject": "rejected in the review", "drop": "passed over for another variant"}
 
 
@@ -116,10 +115,7 @@ class Review:
         words["reviewer"] = "edited and not proved, so marked as the reviewer's"
         counts = [f"{self._marks[mark]:,} {said}" for mark, said in words.items() if self._marks[mark]]
         notes = [f"the review has {'; '.join(counts)}"] * bool(counts)
-        doubts = list(dict.fromkeys(self._doubts))
-        notes += doubts[:_MOST_NAMED]
-        if rest := len(doubts[_MOST_NAMED:]):
-            notes.append(f"the labels don't bear out {rest:,} more of the edits")
+        notes += dict.fromkeys(self._doubts)  # all, since nothing in the export marks them out
         outcomes = ({(one.verdict, one.text) for one, _ in given} for given in self._decisions.values())
         if differing := sum(len(each) > 1 for each in outcomes):
             notes.append(f"the reviews differ on {differing:,} of the records: the last one given holds")
@@ -132,13 +128,15 @@ class Review:
         if checker is None:
             self._doubts.append("edits are proved only with --scenes")
         elif (verdict := checker.verdict(edit)) and not LIKE_A_PROGRAM.match(verdict.expression):
+            fault = verdict.reason
             if verdict.outcome == "ok":
-                status = "unique" if edit.status == "unproved" else edit.status
-                return replace(
-                    edit, status=status, review="edited", **checker.meaning(edit, verdict.expression)
-                )
+                meaning = checker.meaning(edit, verdict.expression)
+                if not edit.targets or "several" in meaning["families"]:
+                    status = "unique" if edit.status == "unproved" else edit.status
+                    return replace(edit, status=status, review="edited", **meaning)
+                fault = f"it speaks of one object, and the set has {len(edit.targets)}"
             if verdict.outcome != "not_understood":
-                self._doubts.append(f"look again at the edit of {edit.id}, {edit.text!r}: {verdict.reason}")
+                self._doubts.append(f"look again at the edit of {edit.id}, {edit.text!r}: {fault}")
         return edit
 
 

@@ -83,6 +83,7 @@ def test_verdicts(said, saved, exported):
         ("a", "the cup", "reviewer", "unproved", "it may also fit object b"),
         ("a", "the blue cup", "reviewer", "unproved", "it doesn't fit object a"),
         ("a:s1", "the two cups", "edited", "unique", None),
+        ("a:s1", "the cup", "reviewer", "unproved", "it speaks of one object"),
         ("a:n1", "the green cup", "edited", "no_target", None),
         ("a:n1", "the lamp", "reviewer", "no_target", "it should fit nothing"),
     ],
@@ -193,3 +194,9 @@ def test_a_review_is_neither_written_over_nor_taken_for_labels(said, saved, tmp_
         export(said.values(), review, to="mdetr", review=review)
     deixis.save(DESK, tmp_path / "desk.json")
     assert [scene.id for scene in deixis.load(tmp_path)] == ["desk"]
+
+
+def test_every_edit_that_the_labels_speak_against_is_named(said, saved, exported):
+    ids = [id for id, record in said.items() if record.name == "cup"]
+    notes = exported(saved(dict.fromkeys(ids, "the cup")))[1].notes
+    assert sum("look again" in note for note in notes) == len(ids) > 5
