@@ -61,6 +61,7 @@ def test_keep_tells_of_a_leak(record, lines, tmp_path):
         lambda source, copy: {"image": f"cam {source}_frame_{copy:04}.jpg"},
         lambda source, copy: {"image": f"{source}-Frame{copy}_png.rf.{copy:032x}.jpg"},
         lambda source, copy: {"image": f"frames/yard{source}.mp4_{copy}.png"},
+        lambda source, copy: {"image": f"images/clip{source}/frame_{copy:06}.PNG"},
         lambda source, copy: {"video": f"MOT17-{source}"},
     ],
 )
@@ -82,12 +83,40 @@ def test_one_video_says_why_a_split_is_empty(record, lines, tmp_path):
     )
 
 
-@pytest.mark.parametrize("name", ["frame_{}.jpg", "mainframe_{}.jpg", "IMG_{}.jpg", "a_frame_{}_of_9.jpg"])
+@pytest.mark.parametrize("name", ["mainframe_{}.jpg", "IMG_{}.jpg", "a_frame_{}_of_9.jpg"])
 def test_a_name_without_a_clip_is_dealt_singly(name, record, lines, tmp_path):
     given = [record(str(id), image=name.format(id)) for id in range(40)]
     found, done = dealt(given, tmp_path, lines, split="train=50,val=50")
     assert min(map(len, found.values())) > 10
     assert done.notes == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["frame_{}.jpg", "images/frame{}.jpg", "obj_train_data/frame_{}.PNG", "frame_{0}_jpg.rf.{0:032}.jpg"],
+)
+def test_frames_of_no_named_video_are_dealt_singly_with_a_note(name, record, lines, tmp_path):
+    given = [record(str(id), image=name.format(id)) for id in range(40)]
+    found, done = dealt(given, tmp_path, lines, split="train=50,val=50")
+    assert min(map(len, found.values())) > 10
+    assert [note[:23] for note in done.notes] == ["40 frames name no video"]
+
+
+@pytest.mark.parametrize(
+    ("output", "options", "left"),
+    [
+        ("set", {"to": "odvg"}, "set/test.jsonl"),
+        ("set.csv", {"to": "csv"}, "set.test.csv"),
+        ("set", {"trainer": "mdetr"}, "set/finetune_refcoco_test.json"),
+    ],
+)
+def test_a_split_left_by_an_earlier_export_is_named(output, options, left, record, tmp_path):
+    given = [record(str(id)) for id in range(12)]
+    for split, count in (("train=40,val=30,test=30", 0), ("train=50,val=50", 1)):
+        notes = export(given, tmp_path / output, split=split, **options).notes
+        assert [note.split(" isn't")[0] for note in notes if "of this export" in note] == [
+            str(tmp_path / left)
+        ] * count
 
 
 def test_cocos_video_ids(tmp_path):

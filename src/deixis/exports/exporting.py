@@ -20,7 +20,7 @@ from deixis.exports.gathering import distinct, gather
 from deixis.exports.layouts import LAYOUTS, Order, Plan, is_folder
 from deixis.exports.pictures import Survey, save_copies
 from deixis.exports.presets import preset_for
-from deixis.exports.splits import Splitter
+from deixis.exports.splits import Splitter, earlier_splits
 from deixis.exports.trainers import trainer_for
 from deixis.formats.guard import refuse_overwriting
 from deixis.formats.opening import open_input
@@ -142,6 +142,8 @@ def export(
 
     notes = decided.notes() + [f"{count:,} {note}" for note, count in dataset.notes.items() if count]
     notes += [*splitter.notes(counts), *assembly.advice(), *exclusions.notes(), *survey.notes()]
+    for path in earlier_splits(plan, order.splits) if order.splits else ():
+        notes.append(f"{path} isn't of this export, and may share pictures with it")
     if saved:
         notes.append(f"pictures that EXIF turns, saved as they were labelled in {copies}: {saved:,}")
     if reader.settings and known is None:

@@ -4,11 +4,13 @@ import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
+from pathlib import Path
 
 from deixis.errors import InputError
 from deixis.exports.dataset import Picture
+from deixis.formats.splits import split_among
 from deixis.scene import some_of
 
 _EXAMPLE = "such as train=0.8,val=0.1,test=0.1"
@@ -17,6 +19,10 @@ _ROBOFLOW_COPY = re.compile(r"(.+)\.rf\.[0-9a-z]{16,}(?:\.\w+)?", re.IGNORECASE)
 # yard_frame_12.jpg, yard.mp4_12.png, and Roboflow's yard_mp4-12_jpg.
 _FRAME = re.compile(
     r"(?:(.+)[-_ .]frame|(.+[_.](?:mp4|mov|avi|mkv|webm)))[-_ .]*\d+(?:[_.][a-z]+)*", re.IGNORECASE
+)
+_BARE_FRAME = re.compile(r"frame[-_ .]*\d+(?:[_.][a-z]+)*", re.IGNORECASE)
+_NO_CLIP = re.compile(
+    r"\.*|images?|imgs?|jpegimages|frames|photos|pictures|data(?:set)?|default", re.IGNORECASE
 )
 
 
@@ -30,11 +36,13 @@ class Splitter:
         self._spellings: dict[str, str] = {}
         self._splits_of_kin: dict[str, set[str]] = {}
         self._sizes_of_kin: Counter[str] = Counter()
+        self._lone_frames = 0
 
     def split_of(self, picture: Picture) -> str | None:
         """None if splits are kept, and it came in none."""
         kin = _kin(picture)
         if not self._keeps:
+            self._lone_frames += _is_lone_frame(picture)
             if kin:
                 self._sizes_of_kin[kin] += 1
             return _drawn(kin or _key(picture), self._shares, self._seed)
@@ -57,6 +65,11 @@ class Splitter:
             yield (
                 f"{sum(sizes.values()):,} frames of a video or copies of a picture stay together, "
                 f"and count as {len(sizes):,} in the draw ({some_of(list(sizes), 3)})"
+            )
+        if self._lone_frames > 1 and len(self._shares) > 1:
+            yield (
+                f"{self._lone_frames:,} frames name no video, and are dealt singly, which flatters a model: "
+                "put each video's in a folder of its own, or its name before theirs (yard_frame_12.jpg)"
             )
         for name in self._shares:
             if not counts.get(name):
@@ -88,6 +101,15 @@ def read_shares(given: str | Mapping[str, float]) -> dict[str, float]:
     return {name: share / total for name, share in listed}
 
 
+def earlier_splits(files: Collection[Path], names: Iterable[str]) -> list[Path]:
+    """Files of the usual splits that lie beside these, named as they are, and aren't among them."""
+    named = re.compile(rf"(?<![^_.])(?:{'|'.join(map(re.escape, names))})$")
+    beside = {path.with_stem(named.sub(other, path.stem)) for path in files for other in _USUAL}
+    return sorted(
+        path for path in beside.difference(files) if path.is_file() and not any(map(path.samefile, files))
+    )
+
+
 def _key(picture: Picture) -> str:
     """Readers put folders before YOLO's and LVIS's names, which mustn't move a picture to another split."""
     name, id = picture.described_as.rpartition("/")[2], picture.scene.rpartition("/")[2]
@@ -97,10 +119,32 @@ def _key(picture: Picture) -> str:
 
 def _kin(picture: Picture) -> str | None:
     """What it shares with pictures that are nearly the same: its video, or the source of its copies."""
-    name = re.split(r"[/\\]", picture.described_as)[-1]
-    source = copy[1] if (copy := _ROBOFLOW_COPY.fullmatch(name)) else None
-    frame = _FRAME.fullmatch(source or name)
-    return picture.records[0].video or (frame[1] or frame[2] if frame else source)
+    copy = _ROBOFLOW_COPY.fullmatch(_parts(picture)[-1])
+    return _video(picture) or (copy[1] if copy else None)
+
+
+def _video(picture: Picture) -> str | None:
+    """By the labels, the file's name or, for a bare frame_12.jpg, a folder that isn't just any data set's."""
+    *folders, name = _parts(picture)
+    if picture.records[0].video:
+        return picture.records[0].video
+    if frame := _FRAME.fullmatch(_uncopied(name)):
+        return frame[1] or frame[2]
+    if folders and _BARE_FRAME.fullmatch(name):
+        return None if _NO_CLIP.fullmatch(folders[-1]) or split_among(folders[-1:]) else folders[-1]
+    return None
+
+
+def _is_lone_frame(picture: Picture) -> bool:
+    return bool(_BARE_FRAME.fullmatch(_uncopied(_parts(picture)[-1]))) and not _video(picture)
+
+
+def _parts(picture: Picture) -> list[str]:
+    return re.split(r"[/\\]", picture.described_as)
+
+
+def _uncopied(name: str) -> str:
+    return copy[1] if (copy := _ROBOFLOW_COPY.fullmatch(name)) else name
 
 
 def _drawn(key: str, shares: Mapping[str, float], seed: int) -> str:
