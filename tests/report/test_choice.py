@@ -113,3 +113,9 @@ def test_scenes_by_id_or_picture_and_records_from_a_pipe(run, tmp_path, monkeypa
     with pytest.raises(SystemExit, match="0"):
         main("report pipe --scenes scenes.jsonl -o a.html --scene s24 --scene 7.jpg".split())
     assert [scene["id"] for scene in data_of(tmp_path / "a.html")["scenes"]] == ["s7", "s24"]
+
+
+def test_pictures_that_are_missing_among_others_are_counted(run, kitchen, tmp_path):
+    scenes = [MANY[0].replace(image_path=str(next(kitchen.rglob("sill.png")))), *MANY[1:]]
+    with pytest.warns(deixis.InputWarning, match=r"weren't found.*: 24 \(photos/1\.jpg, "):
+        report(run, tmp_path / "report.html", scenes=scenes)

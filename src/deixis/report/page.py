@@ -25,7 +25,7 @@ from deixis.report.choice import Choice
 from deixis.report.entries import scene_entry
 from deixis.report.summary import Summary
 from deixis.saving import whole_file
-from deixis.scene import Scene
+from deixis.scene import Scene, some_of
 
 # The scripts share one scope, and the last starts the page.
 _SCRIPTS = "elements decisions entry queue labels picture plan card browsing estimate dock keys start".split()
@@ -87,6 +87,10 @@ def report(
     for line in recheck.lines():
         warnings.warn(line, InputWarning, stacklevel=2)
     warn_of_outside(by_id[id] for id in shown)
+    unfound = [name for id in shown if (name := by_id[id].image) and not by_id[id].image_path]
+    if unfound and any(scene.image_path for scene in by_id.values()):
+        lack = "pictures that weren't found, so their labels are drawn (--images says where to look)"
+        warnings.warn(f"{lack}: {len(unfound):,} ({some_of(unfound, 3)})", InputWarning, stacklevel=2)
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
     charts = summary.charts()
     page = TEMPLATES.get_template("page.html").generate(
