@@ -128,15 +128,12 @@ class Review:
         if checker is None:
             self._doubts.append("edits are proved only with --scenes")
         elif (verdict := checker.verdict(edit)) and not LIKE_A_PROGRAM.match(verdict.expression):
-            fault = verdict.reason
             if verdict.outcome == "ok":
+                status = "unique" if edit.status == "unproved" else edit.status
                 meaning = checker.meaning(edit, verdict.expression)
-                if not edit.targets or "several" in meaning["families"]:
-                    status = "unique" if edit.status == "unproved" else edit.status
-                    return replace(edit, status=status, review="edited", **meaning)
-                fault = f"it speaks of one object, and the set has {len(edit.targets)}"
+                return replace(edit, status=status, review="edited", **meaning)
             if verdict.outcome != "not_understood":
-                self._doubts.append(f"look again at the edit of {edit.id}, {edit.text!r}: {fault}")
+                self._doubts.append(f"look again at the edit of {edit.id}, {edit.text!r}: {verdict.reason}")
         return edit
 
 

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 from scenes import fits, picture, random_picture, thing
 
 import deixis
@@ -50,6 +51,12 @@ def test_check_sees_a_member_come_or_go():
     more = TABLE.replace(objects=[*TABLE.objects, thing("cup", 300, 50, id="f")])
     scenes = TABLE, more, TABLE.replace(objects=TABLE.objects[:3])
     assert [next(deixis.check([record], [scene])).outcome for scene in scenes] == ["ok", "ambiguous", "wrong"]
+
+
+def test_check_passes_no_singular_for_a_set():
+    record = next(one for one in deixis.describe_all(TABLE, sets=True) if one.text == "the four cups")
+    [verdict] = deixis.check([replace(record, text="the cup")], [TABLE])
+    assert (verdict.outcome, verdict.reason) == ("wrong", "it speaks of one object, and the set has 4")
 
 
 @pytest.mark.parametrize("doubt", [{"crowd": True}, {"score": 0.1}, {"width": 4, "height": 4}])

@@ -62,9 +62,14 @@ class Checker:
             return Verdict(record.id, expression, "wrong", f"the input has no scene {record.scene}")
         view, others = self._reading(record)
         try:
-            return _verdict(record, expression, matches(expression, view, others), view)
+            verdict = _verdict(record, expression, matches(expression, view, others), view)
         except ExpressionError as error:
             return Verdict(record.id, expression, "not_understood", str(error))
+        is_set = verdict.outcome == "ok" and record.targets
+        if is_set and "several" not in self.meaning(record, expression)["families"]:
+            reason = f"it speaks of one object, and the set has {len(record.targets)}"
+            return Verdict(record.id, expression, "wrong", reason)
+        return verdict
 
     def matches(self, record: Description, expression: str) -> Matches:
         """Of any expression, in the record's scene and under its settings."""
