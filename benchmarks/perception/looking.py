@@ -89,7 +89,7 @@ def sentences(sets, cache):
     drawn, chance = [], random.Random(0)
     for pool, some in pools.items():
         print(f"{pool}: {len(some)} of {total} objects with rivals get a sentence = {len(some) / total:.1%}")
-        some += chance.sample(spare, max(DRAWN[pool] - len(some), 0)) if pool == "looks" else []
+        some += chance.sample(spare, len(spare))[: max(DRAWN[pool] - len(some), 0)] if pool == "looks" else []
         for scene, record in chance.sample(some, min(DRAWN[pool], len(some))):
             rivals = [
                 one.box

@@ -41,9 +41,9 @@ def measured(scenes, folder):
 if __name__ == "__main__":
     options = arguments(__doc__)
     scenes, times = photo_scenes(options.data, "held-out")[::EVERY], []
-    for some in scenes[:1], scenes:
+    for some in scenes[:1], scenes[:1], scenes:  # the first run compiles kernels and fetches models
         with tempfile.TemporaryDirectory(dir=options.work) as folder:
             times.append(measured(some, Path(folder)))
-    for name, first in times[0].items():
-        further = (times[1][name] - first) / (len(scenes) - 1)
+    for name, first in times[1].items():
+        further = (times[2][name] - first) / (len(scenes) - 1)
         print(f"{name:<26} {first:5.1f} s for one photo, {further:.2f} s for each of {len(scenes) - 1} more")

@@ -68,6 +68,19 @@ def test_a_resnet_with_its_norms_folded_gives_the_library_s_scores(tmp_path, mon
         torch.testing.assert_close(*(one(**inputs).encoder_last_hidden_state for one in (folded, model)))
 
 
+@downloads
+def test_the_default_detector_takes_its_full_size_only_for_weak_detections():
+    detector, widths = PhotoDetector("facebook/detr-resnet-50", "cpu"), []
+
+    def note(_, __, inputs):
+        widths.append(inputs["pixel_values"].shape[-1])
+
+    detector.model.register_forward_pre_hook(note, with_kwargs=True)
+    for weak in False, True:
+        detector.find(Image.new("RGB", (400, 40)), (), weak)
+    assert widths == [960, 1333]
+
+
 def test_labels_choose_among_fixed_classes(folder):
     assert [
         len(next(perceive(PHOTO, folder, labels=name, colors=None)).objects) for name in ("Cup", "bowl")

@@ -32,6 +32,8 @@ _SAME_BOX_AND_NAME = {False: 0.7, True: 0.4}  # open models repeat themselves mo
 _MOST_OBJECTS = 100
 _WEAK = 1 / 6  # of the least raw score
 _EPSILON = 1e-5  # of a ResNet's batch norms
+_LONGEST = {"facebook/detr-resnet-50": 960}
+"""Pixels. DETR's own 1,333 take a third longer, and find small things that hardly change a sentence."""
 _HALVED = {"detr": "model"}
 """The part of a kind of model that is known to lose nothing in bfloat16."""
 
@@ -55,7 +57,7 @@ class PhotoDetector:
             task = "ZeroShotObjectDetection" if self.open else "ObjectDetection"
             self.model = hub.load_model(getattr(transformers, f"AutoModelFor{task}"), name, config)
             self.processor = hub.load_processor(name)
-        _fold_norms(self.model.to(self.device))
+        _fold_norms(self.model.to(self.device, memory_format=torch.channels_last))
         if (body := _HALVED.get(self.kind)) and gains_from_halving(self.device):
             _halve(getattr(self.model, body))
 
@@ -77,7 +79,10 @@ class PhotoDetector:
         """With `weak`, also the detections that are too weak to matter but to a confidence."""
         names, wanted = self.names or list(labels), self._wanted(labels)
         with torch.inference_mode():
-            boxes, scores = (self._by_pipeline if self._needs_pipeline() else self._in_one_pass)(image, names)
+            if self._needs_pipeline():
+                boxes, scores = self._by_pipeline(image, names)
+            else:
+                boxes, scores = self._in_one_pass(image, names, None if weak else _LONGEST.get(self.name))
         boxes = boxes.clip(0, image.size * 2)
         least, usual = _THRESHOLDS.get(self.kind, _OTHER_THRESHOLDS)
         least *= _WEAK if weak else 1
@@ -92,11 +97,15 @@ class PhotoDetector:
     def _needs_pipeline(self) -> bool:
         return self.open and self.kind not in _ONE_QUERY_A_LABEL
 
-    def _in_one_pass(self, image: Image.Image, names: list[str]) -> tuple[Floats, Floats]:
+    def _in_one_pass(
+        self, image: Image.Image, names: list[str], longest: int | None
+    ) -> tuple[Floats, Floats]:
         """Each box in pixels, and its score for each name."""
         prompts = [[f"a photo of a {name}" for name in names]]
-        text = {"text": prompts, "truncation": True} if self.open else {}
-        inputs = self.processor(images=image, return_tensors="pt", **text)
+        how: dict[str, Any] = {"text": prompts, "truncation": True} if self.open else {}
+        if longest:
+            how["size"] = dict(self.processor.size) | {"longest_edge": longest}
+        inputs = self.processor(images=image, return_tensors="pt", **how)
         outputs = self.model(**inputs.to(self.device))
         logits = outputs.logits[0].double().cpu()
         # A model with a class for "no object" makes its classes compete.
