@@ -125,6 +125,11 @@ def test_a_plant_is_not_given_its_pot_s_color(models):
     assert said(looked) == ["the left potted plant", "the right potted plant"]
 
 
+def test_steel_is_not_called_white(models):
+    looked = seen(models.scene(("spoon", LEFT, "white"), ("spoon", RIGHT, "red")))
+    assert [member.attributes for member in looked.objects] == [(), ("red",)]
+
+
 def test_a_gray_photo_gives_no_colors(models):
     scene = models.scene(("car", LEFT, "black"), ("car", RIGHT, "white"))
     Image.open(scene.image_path).convert("L").save(scene.image_path)

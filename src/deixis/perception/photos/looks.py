@@ -30,6 +30,7 @@ _MOST_COVERED = 0.8  # the crop of a black suitcase with an orange cat in it rea
 _MOST_CROPS = 60  # of a picture. With more of one name, some rival would share any color
 _NEUTRAL = np.isin(pixels.COLORS, ("black", "white", "gray"))
 _POTTED = ("plant", "houseplant")  # the model gives the pot's color, and a viewer the leaves'
+_STEEL = ("fork", "knife", "spoon", "scissors", "faucet", "tap")  # silver to a viewer, and white to the model
 _GRAY = np.isin(pixels.COLORS, "gray")
 _PERSONAL = frozenset(
     "male female man men woman women boy girl lady masculine feminine transgender pregnant young old older "
@@ -90,11 +91,13 @@ def described(
         return objects
     for index, crop in zip(chosen, sight.crops(framed.photo, framed.boxes[list(chosen)]), strict=True):
         is_covered = framed.covered(index, _focus(framed, index)) > _MOST_COVERED
-        if has_colors and _lacks_color(framed, index) and framed.names[index].split()[-1] not in _POTTED:
+        noun = framed.names[index].split()[-1]
+        if has_colors and _lacks_color(framed, index) and noun not in _POTTED:
             kind = CLOTHING if framed.is_person(index) else COLOR
             features = color_features(sight, framed, index, crop, kind)
             scores = chances(kind, features)
             is_seen = features[:, 2] >= log_odds(_FEWEST_PIXELS, 0.01)
+            is_seen &= ~np.isin(pixels.COLORS, ("white", "gray") if noun in _STEEL else ())
             words = [top_in(color) if kind == CLOTHING else color for color in pixels.COLORS]
             sayable = [words[scores.argmax()]] * bool(is_seen[scores.argmax()] and not is_covered)
             least = np.where(_close_to(pixels.COLORS[scores.argmax()]), _RULED_OUT_IF_CLOSE, _RULED_OUT)
