@@ -326,3 +326,18 @@ def test_peoples_sentences(data):
     rows = [json.loads(line) for line in (data / "refcoco/refcoco_val.jsonl").read_text().splitlines()[:400]]
     right = [deixis.ground(scenes[row["scene"]], row["text"]).best == row["target"] for row in rows]
     assert sum(right) / len(right) > 0.72
+
+
+@pytest.mark.parametrize(
+    "landmark",
+    [
+        "next to the leftmost",
+        "next to the one on the left",
+        "beside the first from the left",
+        "next to the one that is closest to the lamp",
+        "after the left one",
+    ],
+)
+def test_a_landmark_without_a_noun_keeps_its_own_place(landmark):
+    cups = [thing("cup", 80 + 140 * at, 250, 80, 100, id=f"cup{at}") for at in range(4)]
+    assert deixis.ground(picture(*cups, thing("lamp", 40, 60)), f"the cup {landmark}").best == "cup1"

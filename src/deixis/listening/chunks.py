@@ -14,6 +14,7 @@ _CROSSING = ("top", "bottom", "front", "back", "near", "far", "middle")
 _PARTICIPLES = frozenset(
     "sits stands holds wears looks lies rests hangs held worn sat ridden hidden seen made".split()
 )
+_APART = ("beside", "near", "behind", "front", "above", "under", "opposite", "of")
 _PIECES = frozenset("part half piece portion section area slice bit butt body top end".split())
 
 IsHere = Callable[[Word], bool]
@@ -58,11 +59,22 @@ def chunks(words: list[Word]) -> Iterator[Chunk]:
         is_new = word.role in _OPENING and bool(said) and said[-1].role != "count"
         is_new |= is_named and _opens_side(words[at : at + 5])
         if chunk.body and (word.role in LEADING or follows or is_new):
-            yield chunk
+            yield _with_noun(chunk)
             chunk = Chunk([], [])
         (chunk.lead if word.role in LEADING else chunk.body).append(word)
     if chunk.lead or chunk.body:
-        yield chunk
+        yield _with_noun(chunk)
+
+
+def _with_noun(chunk: Chunk) -> Chunk:
+    """ "Next to the leftmost" is "next to the leftmost one", and no place of the subject's."""
+    last = chunk.body[-1] if chunk.body else None
+    if not last or chunk.is_thing or not chunk.has("article") or not chunk.links:
+        return chunk
+    is_ranked = last.role == "ordinal" or (last.role == "place" and last.text.endswith(("most", "est")))
+    if is_ranked and chunk.links[-1].meaning in _APART and chunk.links[-1].text != "at":
+        return Chunk(chunk.lead, [*chunk.body, Word("one", "one", "one", last.end, last.end)])
+    return chunk
 
 
 def _opens_side(words: list[Word]) -> bool:

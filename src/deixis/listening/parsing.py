@@ -135,7 +135,8 @@ class _Parser:
             landmark = self.path[-1][1].landmarks[-1]
             chance = 0.85 if chunk.led_by("that") else 0.1 if chunk.led_by("is") else chance
             is_open = not chunk.led_by("and") and landmark.head and self.is_here(landmark.head)
-            if is_open and self.choose(chance):
+            goes_on = chunk.led_by("that") or not chunk.led_by("and", "is")
+            if (goes_on and _says_nothing(landmark)) or (is_open and self.choose(chance)):
                 return landmark
         if self.is_named:
             self.path = []
@@ -318,6 +319,12 @@ def _is_beside(chunk: Chunk, after: Chunk) -> bool:
         return False
     is_several = any(word.is_plural or word.role == "count" for word in after.body)
     return after.lead[0].start - chunk.body[0].end < len("side") and not is_several
+
+
+def _says_nothing(landmark: Phrase) -> bool:
+    """As "the one" and "the second" do, until "on the left" or "from the left" follows."""
+    is_placed = any(place.sides for place in landmark.places)
+    return not (landmark.head or landmark.attributes or landmark.extras or landmark.links or is_placed)
 
 
 def _with_sides(parts: list[Chunk], parser: _Parser) -> Iterator[tuple[int, Chunk, Place | None]]:
