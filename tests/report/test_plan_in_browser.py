@@ -42,6 +42,13 @@ def centre(box):
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
+def target_in_frame(page):
+    (pin,), (frame,) = (page.locator(each).evaluate_all(SEEN) for each in (".mark.target", ".frame"))
+    return (
+        all(frame["box"][at] < centre(pin["box"])[at] < frame["box"][at + 2] for at in (0, 1)) and pin["id"]
+    )
+
+
 def overlapping(labels):
     return [
         (one["id"], other["id"])
@@ -74,6 +81,10 @@ def test_each_object_can_be_read(page, room):
     page.hover(f'.label[data-id="{first.id}"]')
     assert page.evaluate(LIT)[2] == first.id
     page.click(f'li[data-id="{room.id}:{last.id}"]')
-    (pin,), (frame,) = (page.locator(each).evaluate_all(SEEN) for each in (".mark.target", ".frame"))
-    assert pin["id"] == last.id
-    assert all(frame["box"][at] < centre(pin["box"])[at] < frame["box"][at + 2] for at in (0, 1))
+    assert target_in_frame(page) == last.id
+
+    # So does a key, though the pointer rests on the plan.
+    page.mouse.move(*centre(page.locator(".frame").evaluate_all(SEEN)[0]["box"]))
+    for _ in range(8):
+        page.keyboard.press("k")
+        assert target_in_frame(page)

@@ -41,6 +41,7 @@ function choose(spot) {
   if (left !== spot?.card) left?.hold(null);
   spot?.card.hold(spot.row);
   relight();
+  if (spot && spot.object === undefined) spot.card.picture.follow?.(); // a pointer may be resting on the plan
   writeAddress({ page: page + 1, record: spot?.row?.id });
 }
 
