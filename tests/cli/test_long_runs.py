@@ -211,3 +211,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(job, monkeypatch):
     monkeypatch.setattr(pools, "_PATIENCE", 0.3)
     with pytest.raises(deixis.InputError, match="no Dask scheduler answers"):
         list(deixis.describe_many(generate("2", 1), scheduler=address))
+
+
+def test_a_cluster_s_device_need_not_be_here(command, sets, monkeypatch):
+    monkeypatch.setattr(batch, "run", lambda *_: iter(()))
+    network = Path(deixis.__file__).parent / "neural"
+    line = f"describe coco --method neural --network {network} --device cuda:99 -o out"
+    assert "no such GPU" in command(line)[2]
+    assert command(f"{line} --scheduler a-cluster")[0] == 0

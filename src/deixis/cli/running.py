@@ -62,7 +62,8 @@ class Job:
         self._sum_up(tally)
 
     def save(self, path: Path, input_digest: str, options_digest: str, resume: bool) -> None:
-        _refuse_bad_models(self.options)
+        if not self.scheduler:  # a cluster may have a device, or PyTorch, that this machine lacks
+            _refuse_bad_models(self.options)
         try:
             with resumable(path, input_digest, options_digest, resume) as output:
                 if done := _objects(output.tally):
