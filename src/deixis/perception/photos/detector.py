@@ -169,7 +169,7 @@ def _halve(body: torch.nn.Module) -> None:
     def widened(_: Any, __: Any, outputs: Any) -> Any:
         return type(outputs)(**{key: converted(value, torch.float32) for key, value in outputs.items()})
 
-    body.to(dtype=torch.bfloat16, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    body.to(torch.bfloat16)
     body.register_forward_pre_hook(narrowed, with_kwargs=True)
     body.register_forward_hook(widened)
 

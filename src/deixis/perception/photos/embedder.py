@@ -16,7 +16,7 @@ from deixis.perception.photos import hub
 
 _BATCH = 32
 _SHARES = ((48, 3 / 7), (112, 5 / 7), (np.inf, 6 / 7))
-"""A crop up to so many pixels long is read at that share of the model's size, as it has no more to show."""
+"""A crop up to so many pixels long is read at that share of the model's size: more shows little else."""
 
 
 class Embedder:
